@@ -193,6 +193,7 @@ export async function loadRound(source: Source, round: Round, context: LoadConte
   const succeeded = loaded.succeeded && isBelieved;
   if (succeeded) await confirmAndDerive(source, { ...run, setAside: leaveOut }, loaded, context);
 
+  await round.saving;
   const notes = [
     listed(verdict.held),
     isBelieved || round.isPast ? '' : `If that is right, run "almanac accept ${source.id}"`,

@@ -170,8 +170,11 @@ export class Runner {
         attempted_at: now.toISOString(),
       });
     }
+    if (round.captures.length > 0) round.saving = this.archive.save(round);
+    const saveEnded = Promise.allSettled([round.saving]);
     try {
-      if (round.captures.length > 0) await this.archive.save(round);
+      // A reply that is history must outlast a load that ends the process. Any other can be fetched again.
+      if (!source.keepsNoHistory) await round.saving;
       const load = () =>
         warehouse.transact(async (tx) => {
           const loadedAt = tx.sourceEntry(source.id)?.succeeded_at;
@@ -186,6 +189,7 @@ export class Runner {
       if (bodies !== JSON.stringify(known ?? {})) await warehouse.store.put(etagKey, bodies);
       return entry;
     } finally {
+      await saveEnded;
       await disposeRound(round);
     }
   }

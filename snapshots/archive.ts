@@ -1,18 +1,20 @@
 // Every reply is kept as it came, so datasets can be rebuilt and a parser fix repairs history.
 import { randomUUID } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
-import { rm, writeFile } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
-import { createGunzip, gzip, gzipSync } from 'node:zlib';
-import { sha256, sha256OfFile } from '../platform/hash.ts';
+import { constants, createBrotliCompress, createBrotliDecompress, createGunzip, gzip } from 'node:zlib';
+import { FILE_PIECE_BYTES, sha256, sha256OfFile } from '../platform/hash.ts';
 import { getJson, type Store } from '../platform/store/store.ts';
 import { UsageError } from '../schemas/errors.ts';
 import { Capture, type CaptureFacts } from './capture.ts';
 
-const ROUND_FORMAT = 1;
-const PACKED_AT_ONCE = 2 * 1024 * 1024;
+/** In format 1, every body is gzipped. */
+const ROUND_FORMAT = 2;
+/** For a body that came as a file. It packs as tightly as gzip's quickest level, in half the time. */
+const QUICK_BROTLI = { chunkSize: FILE_PIECE_BYTES, params: { [constants.BROTLI_PARAM_QUALITY]: 0 } };
 /** A backfill packs a gigabyte, and gzip's default level takes three times as long. */
 const PAST_LEVEL = 2;
 const ROUND_PREFIX = 'captures/rounds/';
@@ -32,14 +34,20 @@ export interface Round {
   isPast?: boolean;
   /** Where it is archived. */
   key?: string;
+  /** Set if it is loaded while it is archived. The load commits only once this has resolved. */
+  saving?: Promise<void>;
 }
 
-interface StoredRound extends Omit<Round, 'captures' | 'key'> {
+interface StoredRound extends Omit<Round, 'captures' | 'key' | 'saving'> {
   format: number;
   captures: (CaptureFacts & { hash: string })[];
 }
 
-export const bodyKey = (hash: string): string => `captures/bodies/${hash.slice(0, 2)}/${hash}.gz`;
+/** A body is under one of these. */
+export function bodyKeys(hash: string): { gzip: string; brotli: string } {
+  const stem = `captures/bodies/${hash.slice(0, 2)}/${hash}`;
+  return { gzip: `${stem}.gz`, brotli: `${stem}.br` };
+}
 
 export interface ListedRound {
   key: string;
@@ -78,22 +86,18 @@ export class Archive {
   async #saveBody(capture: Capture, level?: number): Promise<string> {
     const { body } = capture;
     const hash = capture.knownHash ?? (Buffer.isBuffer(body) ? sha256(body) : await sha256OfFile(body.path));
-    if (await this.#store.has(bodyKey(hash))) return hash;
+    const keys = bodyKeys(hash);
+    if (await this.#store.has(keys.gzip)) return hash;
     if (Buffer.isBuffer(body)) {
-      await this.#store.put(bodyKey(hash), await promisify(gzip)(body, { level }));
+      await this.#store.put(keys.gzip, await promisify(gzip)(body, { level }));
       return hash;
     }
+    if (await this.#store.has(keys.brotli)) return hash;
     const packed = join(this.scratch, randomUUID());
     try {
-      // Gzip files can be joined, so pieces are packed side by side.
-      const pieces = createReadStream(body.path, { highWaterMark: PACKED_AT_ONCE }).map(
-        (piece) => promisify(gzip)(piece, { level: 1, chunkSize: PACKED_AT_ONCE }),
-        { concurrency: 2 },
-      );
-      // The first holds nothing, so that an empty body is a gzip file too.
-      await writeFile(packed, gzipSync(''));
-      await pipeline(pieces, createWriteStream(packed, { flags: 'a' }));
-      await this.#store.upload(bodyKey(hash), packed);
+      const pieces = createReadStream(body.path, { highWaterMark: FILE_PIECE_BYTES });
+      await pipeline(pieces, createBrotliCompress(QUICK_BROTLI), createWriteStream(packed));
+      await this.#store.upload(keys.brotli, packed);
       return hash;
     } finally {
       await rm(packed, { force: true });
@@ -118,9 +122,25 @@ export class Archive {
 
   async restore(facts: CaptureFacts, hash: string): Promise<Capture> {
     const path = join(this.scratch, randomUUID());
-    await this.#store.download(bodyKey(hash), `${path}.gz`);
-    await pipeline(createReadStream(`${path}.gz`), createGunzip(), createWriteStream(path));
-    await rm(`${path}.gz`);
+    const packed = `${path}.packed`;
+    const keys = bodyKeys(hash);
+    const isBrotli = await this.#store.has(keys.brotli);
+    const key = isBrotli ? keys.brotli : keys.gzip;
+    try {
+      await this.#store.download(key, packed);
+      await pipeline(
+        createReadStream(packed),
+        (isBrotli ? createBrotliDecompress : createGunzip)(),
+        createWriteStream(path),
+      );
+      // Brotli has no checksum.
+      if (isBrotli && (await sha256OfFile(path)) !== hash) throw new UsageError(`${key} is damaged`);
+    } catch (error) {
+      await rm(path, { force: true });
+      throw error;
+    } finally {
+      await rm(packed, { force: true });
+    }
     const capture = new Capture(facts, { path }, this.scratch);
     capture.hash = hash;
     capture.scratchFiles.push(path);
@@ -130,7 +150,8 @@ export class Archive {
   /** A round without its bodies. */
   async describe(key: string): Promise<StoredRound> {
     const stored = (await getJson(this.#store, key)) as StoredRound | undefined;
-    if (stored?.format !== ROUND_FORMAT) throw new UsageError(`${key} is missing, or needs a newer Almanac`);
+    if (!stored || !(stored.format <= ROUND_FORMAT))
+      throw new UsageError(`${key} is missing, or needs a newer Almanac`);
     return stored;
   }
 
@@ -140,7 +161,7 @@ export class Archive {
     const isPast = key.startsWith(PAST_PREFIX);
     for (const facts of stored.captures) {
       // These are small and many, and a capture unpacks its own body.
-      const packed = isPast && (await this.#store.get(bodyKey(facts.hash)));
+      const packed = isPast && (await this.#store.get(bodyKeys(facts.hash).gzip));
       captures.push(packed ? new Capture(facts, packed, this.scratch) : await this.restore(facts, facts.hash));
     }
     const { source, at, error, accepted } = stored;

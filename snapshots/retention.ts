@@ -1,8 +1,9 @@
 // Bounds the private store. Datasets hold the history, and nothing that a kept release names is ever deleted.
+import { parse } from 'node:path';
 import { getJson, type ListedObject, type Store } from '../platform/store/store.ts';
 import { groupBy } from '../schemas/values/collections.ts';
 import { addDays, DAY_MS, dayOf, HOUR_MS } from '../schemas/values/dates.ts';
-import { bodyKey, type ListedRound, listPastRounds, listRounds } from './archive.ts';
+import { bodyKeys, type ListedRound, listPastRounds, listRounds } from './archive.ts';
 import {
   catchUpHint,
   latestRelease,
@@ -67,7 +68,7 @@ async function bodiesOf(store: Store, rounds: readonly ListedRound[]): Promise<S
   const keys = new Set<string>();
   for (const { key } of rounds) {
     const round = (await getJson(store, key)) as { captures: { hash: string }[] } | undefined;
-    for (const { hash } of round?.captures ?? []) keys.add(bodyKey(hash));
+    for (const { hash } of round?.captures ?? []) for (const body of Object.values(bodyKeys(hash))) keys.add(body);
   }
   return keys;
 }
@@ -102,5 +103,5 @@ export async function trimCaptures(
   const unneeded = [...candidates].filter((key) => !needed.has(key) && !neededSince.has(key));
   await store.delete(unneeded);
   await store.delete([TRIMMING_KEY]);
-  return expired.length + unneeded.length;
+  return expired.length + new Set(unneeded.map((key) => parse(key).name)).size;
 }

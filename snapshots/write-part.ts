@@ -13,6 +13,8 @@ import type { Stage } from './stage.ts';
 const OPEN_PART = { rows: 10_000, bytes: 2_000_000 };
 /** DuckDB's default makes a small file at least 256 KB a table, and its smallest makes a large one half again as large. */
 const BLOCK_SIZE = { small: 16_384, large: 262_144 };
+/** DuckDB's default is an older one, in which trying out ways to compress text takes a tenth of a large write. */
+const LARGE_STORAGE = `, STORAGE_VERSION 'v1.4.0'`;
 /** A lookup reads a whole row group, so smaller than the default answers faster. */
 const ROW_GROUP_SIZE = 16_384;
 /** DuckDB runs out of memory when a sort that spills feeds a new file, so more values than this are sorted in slices. */
@@ -67,7 +69,7 @@ export async function writeDraft(
   const file = join(engine.directory, `${alias}.duckdb`);
   try {
     await engine.all(
-      `ATTACH ${quoteText(file)} AS ${alias} (BLOCK_SIZE ${BLOCK_SIZE[isLarge ? 'large' : 'small']}, ROW_GROUP_SIZE ${ROW_GROUP_SIZE})`,
+      `ATTACH ${quoteText(file)} AS ${alias} (BLOCK_SIZE ${BLOCK_SIZE[isLarge ? 'large' : 'small']}, ROW_GROUP_SIZE ${ROW_GROUP_SIZE}${isLarge ? LARGE_STORAGE : ''})`,
     );
     return { file, rows: await fill(alias).finally(() => engine.all(`DETACH ${alias}`)) };
   } catch (error) {

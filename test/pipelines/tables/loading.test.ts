@@ -2,10 +2,13 @@ import { once } from 'node:events';
 import { appendFileSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
+import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { rebuild } from '../../../pipelines/rebuild.ts';
 import { tableSchema } from '../../../pipelines/tables/index.ts';
 import { runScript } from '../../../pipelines/tables/run-script.ts';
+import { bodyKeys, listRounds } from '../../../snapshots/archive.ts';
+import { trimCaptures } from '../../../snapshots/retention.ts';
 import { openTables } from '../../support/tables.ts';
 
 const ENTRY = { from: 'stock.csv', columns: { code: 'text', count: 'integer' }, key: ['code'] };
@@ -45,6 +48,43 @@ test('an unchanged file is confirmed without a part or a capture, and an edited 
   await rebuild(runner, []);
   expect(await rows()).toEqual(edited);
   expect(readdirSync(join(tables.directory, 'scratch')).filter((name) => !name.startsWith('part_'))).toEqual([]);
+});
+
+test('a file that cannot be archived is not put on sale', async () => {
+  const { run, rows } = tables.table(ENTRY);
+  const { store } = tables.warehouse;
+  const upload = store.upload.bind(store);
+  vi.spyOn(store, 'upload').mockImplementation((key, file) =>
+    key.startsWith('captures/') ? Promise.reject(new Error('the disk is full')) : upload(key, file),
+  );
+  expect(await run()).toMatchObject({ status: 'failed', message: expect.stringContaining('the disk is full') });
+  expect(await rows()).toEqual([]);
+});
+
+test('an archived file is refused if it is damaged, and is read in format 1 too', async () => {
+  const { run, runner } = tables.table(ENTRY);
+  const { store } = tables.warehouse;
+  await run();
+  const [{ key }] = await listRounds(store);
+  const round = await runner.archive.describe(key);
+  const { gzip, brotli } = bodyKeys(round.captures[0].hash);
+  await store.put(brotli, brotliCompressSync(CSV.replace('12', '13')));
+  await expect(runner.archive.read(key)).rejects.toThrow('is damaged');
+
+  await store.delete([brotli]);
+  await store.put(gzip, gzipSync(CSV));
+  await store.put(key, JSON.stringify({ ...round, format: 1 }));
+  expect((await runner.archive.read(key)).captures[0].text()).toBe(CSV);
+});
+
+test('the archived copy of an older file is deleted in time', async () => {
+  const { run } = tables.table(ENTRY);
+  const { store } = tables.warehouse;
+  await run();
+  tables.write('stock.csv', `${CSV}8,56\n`);
+  await run();
+  expect(await trimCaptures(store, '2999-01-01', () => 14)).toBe(2);
+  expect(await store.list('captures/bodies/')).toHaveLength(1);
 });
 
 test('rows stored under other columns or another key are never served', async () => {
