@@ -2,7 +2,7 @@
 
 import { join } from 'node:path';
 import type { Catalog } from '../catalog/catalog.ts';
-import { createHeavyWork, type HeavyWork } from '../gate/heavy-work.ts';
+import { createHeavyWork, type HeavyWork, type Task } from '../gate/heavy-work.ts';
 import { keyedHashWith } from '../gate/secret-key.ts';
 import { unsoldSources } from '../pipelines/source-entry.ts';
 import type { Clock } from '../platform/clock.ts';
@@ -27,7 +27,9 @@ export interface HelperSteps {
   start(): void;
   /** The release that later tasks read, and where the gate has its parts. */
   adopt(release: Release, files: Map<string, string>): void;
-  run(name: keyof HeavyWork, task: unknown): Promise<unknown>;
+  /** The next piece of a request's body, which its task then comes without. */
+  receive(taskId: number, piece: Buffer): void;
+  run(name: keyof HeavyWork, taskId: number, task: Task): Promise<unknown>;
   close(): Promise<void>;
 }
 
@@ -61,6 +63,7 @@ export default async function (setup: ChildSetup & { secretKey: string }): Promi
     log,
   );
   let data = new Data(engine, EMPTY_RELEASE);
+  const received = new Map<number, Buffer[]>();
   return {
     start: () => undefined,
     adopt(release, files) {
@@ -68,7 +71,12 @@ export default async function (setup: ChildSetup & { secretKey: string }): Promi
       engine.borrowed = files;
       engine.keepOnly(partHashesOf(release)).catch((error) => log.warn(`Old parts stay open: ${messageOf(error)}`));
     },
-    run: (name, task) => work[name](data, task as never),
+    receive: (taskId, piece) => void received.set(taskId, [...(received.get(taskId) ?? []), piece]),
+    run(name, taskId, task) {
+      if (task.unread) task.unread.body = Buffer.concat(received.get(taskId) as Buffer[]);
+      received.delete(taskId);
+      return work[name](data, task as never);
+    },
     close: () => engine.close(),
   };
 }

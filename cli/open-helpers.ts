@@ -1,7 +1,8 @@
 // A gate's helper processes. Free work, heavy paid work and the operator's own SQL share no queue, DuckDB or thread pool.
 import PQueue from 'p-queue';
 import { overloaded } from '../gate/admission.ts';
-import type { HeavyWork } from '../gate/heavy-work.ts';
+import { piecesOf } from '../gate/body-hash.ts';
+import type { HeavyWork, Task } from '../gate/heavy-work.ts';
 import { Child, ChildEnded, moduleBeside } from '../platform/child.ts';
 import { tryAgain } from '../schemas/errors.ts';
 import type { Data } from '../snapshots/data.ts';
@@ -25,9 +26,15 @@ type Run = <Name extends keyof HeavyWork>(
   task: Parameters<HeavyWork[Name]>[1],
 ) => Promise<Awaited<ReturnType<HeavyWork[Name]>>>;
 
+function explainEnd(error: unknown): never {
+  if (!(error instanceof ChildEnded)) throw error;
+  throw tryAgain(503, 'overloaded', 'The work took too much time or memory, or was cut short. Nothing was charged.');
+}
+
 function openHelper(context: Context, secretKey: string, lane: keyof typeof NICENESS): { run: Run; start(): void } {
   const queue = new PQueue({ concurrency: lane === 'sql' ? SQL_TASKS_AT_ONCE : TASKS_AT_ONCE });
   let sent: Data | undefined;
+  let tasks = 0;
   const child = new Child<HelperSteps>({
     title: `almanac ${lane} work`,
     module: moduleBeside(import.meta.url, './helper-child'),
@@ -41,24 +48,21 @@ function openHelper(context: Context, secretKey: string, lane: keyof typeof NICE
   });
   context.onClose(() => child.close());
 
-  const send: Run = (name, data, task) => {
+  async function send(name: keyof HeavyWork, data: Data, task: Task): Promise<unknown> {
+    const taskId = ++tasks;
+    const { unread } = task;
+    // Sent whole, a large body would hold the event loop. A call is always under way, so no crash goes unnoticed.
+    for (const piece of unread ? piecesOf(unread.body as Buffer) : []) await child.call('receive', taskId, piece);
     const { release, engine } = data;
     // Calls arrive in order, and whatever fails this one fails the task too.
     if (data !== sent) child.call('adopt', release, engine.filesOf(partHashesOf(release))).catch(() => undefined);
     sent = data;
-    return child.call('run', name, task).catch((error) => {
-      if (!(error instanceof ChildEnded)) throw error;
-      throw tryAgain(
-        503,
-        'overloaded',
-        'The work took too much time or memory, or was cut short. Nothing was charged.',
-      );
-    }) as Promise<never>;
-  };
+    return child.call('run', name, taskId, { ...task, unread: unread && { ...unread, body: undefined } });
+  }
   return {
     run: (name, data, task) =>
       queue.size < MAX_WAITING_TASKS
-        ? (queue.add(() => send(name, data, task)) as Promise<never>)
+        ? (queue.add(() => send(name, data, task)).catch(explainEnd) as Promise<never>)
         : Promise.reject(overloaded()),
     // A failure is met again, and reported, by the first task.
     start: () => void child.call('start').catch(() => undefined),

@@ -15,7 +15,7 @@ import { type Draft, failureOf, runHandler, type Services } from './run-handler.
 
 const MIN_COMPRESSED_BYTES = 1024;
 
-interface Task {
+export interface Task {
   /** The contract's. */
   path: string;
   params: Record<string, unknown>;

@@ -3,6 +3,7 @@ import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Child, ChildEnded } from '../../platform/child.ts';
+import { sum } from '../../schemas/values/numbers.ts';
 import { request, startAlmanac, temporaryDirectory } from '../support/almanac.ts';
 import { childrenOf, isAlive, nicenessOf } from '../support/children.ts';
 import { serve, until } from '../support/processes.ts';
@@ -82,6 +83,13 @@ test('a lockfile is decoded and checked away from the gate, and a crash there is
   expect(up.output.stderr).toContain('The process for paid work stopped (SIGKILL)');
   expect((await paid('/api/premium/cve-check', '['.repeat(200_001))).body.error).toBe('payload_too_large');
   expect((await request(`${up.url}/api/preview/cve-check`, { body: '['.repeat(200_001) })).status).toBe(413);
+});
+
+test('large lockfiles that are sent together each reach the helper whole', async () => {
+  const lines = (count) => Array.from({ length: count }, (_, index) => `${'long-name'.repeat(9)}-${index}==1.0\n`);
+  const counts = [9000, 7000, 1];
+  const replies = await Promise.all(counts.map((count) => paid('/api/premium/cve-check', lines(count).join(''))));
+  expect(replies.map(({ body }) => sum(Object.values(body.counts)))).toEqual(counts);
 });
 
 test('the pipelines run at a lower priority in a process of their own, which is started again after a crash', async () => {
