@@ -29,8 +29,9 @@ async function timed(work) {
   };
 }
 
-async function bare(directory) {
-  const connection = await (await DuckDBInstance.create()).connect();
+/** In memory, unless a database file is named. */
+async function bare(directory, database) {
+  const connection = await (await DuckDBInstance.create(database)).connect();
   return timed(() => connection.run(`CREATE TABLE readings AS FROM read_csv('${join(directory, ENTRY.from)}')`));
 }
 

@@ -43,7 +43,8 @@ export default async function (directory) {
   const rounds = [];
   for (let round = 0; round < ROUNDS; round++) {
     rmSync(join(large, 'data'), { recursive: true, force: true });
-    rounds.push({ bare: await step('bare', large), ours: await step('load', large) });
+    const [bare, ours] = [await step('bare', large), await step('load', large)];
+    rounds.push({ bare, ours, stored: await step('bare', large, join(large, 'data', 'bare.duckdb')) });
     if (rounds[round].ours.rows !== ROWS.large) throw new Error(`${rounds[round].ours.rows} rows were loaded`);
   }
   const middle = (side, figure) => Math.round(median(rounds.map((round) => round[side][figure])));
@@ -52,6 +53,13 @@ export default async function (directory) {
   const ratio = (figure) => median(rounds.map(({ ours, bare }) => ours[figure] / bare[figure]));
   report(`5 million rows (${megabytes} MB): load over bare read_csv`, ratio('ms'), { atMost: 3, note: note('ms') });
   report('the same in processor time', ratio('cpuMs'), { note: note('cpuMs') });
+  report(
+    'the load over bare read_csv into a database file',
+    median(rounds.map(({ ours, stored }) => ours.ms / stored.ms)),
+    {
+      note: `${middle('stored', 'ms')} ms for the latter`,
+    },
+  );
   report('peak memory of the load, MB', Math.max(...rounds.map(({ ours }) => ours.peakMb)), { atMost: 1000 });
   report('longest other commit during the load, ms', Math.max(...rounds.map(({ ours }) => ours.longestCommitMs)));
 
