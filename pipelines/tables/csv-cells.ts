@@ -2,12 +2,13 @@
 import { createReadStream, createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { CsvError, parse } from 'csv-parse';
+import { FILE_PIECE_BYTES } from '../../platform/hash.ts';
 import { UsageError } from '../../schemas/errors.ts';
 import { quoteText } from '../../snapshots/sql.ts';
 import { type Cells, cellName, MAX_ROW_BYTES, positionOf } from './cells.ts';
 import { DIALECT, findLayout, type Layout } from './csv-layout.ts';
 import type { Column } from './spec.ts';
-import { assertDecoded, headOf, WRITTEN_AT_ONCE } from './text-file.ts';
+import { assertDecoded, headOf } from './text-file.ts';
 import { BAD_CELL } from './value-sql.ts';
 
 const LINE_BREAKS = /\r\n|\n|\r/g;
@@ -68,7 +69,7 @@ async function writeTidy(file: string, { separator, headers, line: firstLine }: 
     let batch = '';
     for await (const [row] of rows) {
       batch += row;
-      if (batch.length < WRITTEN_AT_ONCE) continue;
+      if (batch.length < FILE_PIECE_BYTES) continue;
       yield batch;
       batch = '';
     }

@@ -3,13 +3,13 @@ import { createReadStream, createWriteStream } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import iconv from 'iconv-lite';
+import { FILE_PIECE_BYTES } from '../../platform/hash.ts';
 import { encodingOf } from '../../platform/text/decode-text.ts';
 import { UsageError } from '../../schemas/errors.ts';
 
 /** The header must be within this many bytes of the start. */
 const HEAD_BYTES = 256 * 1024;
 const SAMPLE_BYTES = 32 * 1024;
-export const WRITTEN_AT_ONCE = 1024 * 1024;
 
 /** A negative `start` counts from the end. */
 export async function bytesAt(file: string, start: number, length: number): Promise<Buffer> {
@@ -30,7 +30,7 @@ export async function headOf(file: string): Promise<string> {
 /** The first stretch that says anything about the encoding, which may be a million rows down. */
 async function sampleOf(file: string): Promise<Buffer> {
   let start = 0;
-  for await (const chunk of createReadStream(file, { highWaterMark: WRITTEN_AT_ONCE })) {
+  for await (const chunk of createReadStream(file, { highWaterMark: FILE_PIECE_BYTES })) {
     if (!isAscii(chunk)) {
       const first = start + (chunk as Buffer).findIndex((byte) => byte > 0x7f);
       const sample = await bytesAt(file, first - (first % (SAMPLE_BYTES / 2)), SAMPLE_BYTES);
