@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { Archive, LedgerSuperseded } from '../gate/ledger/archive.ts';
 import type { Ledger } from '../gate/ledger/ledger.ts';
 import { identityOf } from '../gate/ledger/outbox.ts';
-import { assertNoOtherOwner, takeOwnership } from '../gate/ledger/ownership.ts';
+import { assertNoOtherOwner, ownerOf, takeOwnership } from '../gate/ledger/ownership.ts';
 import { backUpIfDue, newestBackup } from '../gate/ledger/stored-backups.ts';
 import { assertOneNetwork } from '../gate/payments/assert-one-network.ts';
 import { repeat } from '../platform/repeat.ts';
@@ -28,15 +28,18 @@ function refuseTruncated({ ledgerLocation, keyDirectory }: Context): void {
   }
 }
 
-/** The ledger that the private store belongs to, and that copies its changes there. It writes nothing yet. */
+/** The ledger that the private store belongs to. It writes nothing yet. */
 export async function openLedgerInUse(context: Context): Promise<{ ledger: Ledger; archive: Archive }> {
   const { private: store } = await context.stores();
   refuseTruncated(context);
   const ledger = await context.openLedger();
-  await assertNoOtherOwner(store, context.settings.get(network), (await ledger.query(identityOf)).id);
+  const { id } = await ledger.query(identityOf);
+  const name = context.settings.get(network);
+  await assertNoOtherOwner(store, name, id);
   const archive = new Archive(ledger, store, context.log);
   await archive.assertCurrent().catch(explained);
-  ledger.archive = archive;
+  // A store that no gate has taken may be the wrong one, where a record would be lost. It then waits for a gate.
+  if ((await ownerOf(store, name)) === id) ledger.archive = archive;
   return { ledger, archive };
 }
 
@@ -48,6 +51,9 @@ export async function openLedgerToSell(context: Context): Promise<Ledger> {
   await assertOneNetwork(ledger, settings);
   const { id } = await ledger.query(identityOf);
   await takeOwnership(store, settings.get(network), id);
+  ledger.archive = archive;
+  const scratch = context.newScratch();
+  if (await archive.hasLostRecords()) await backUpIfDue(ledger, store, scratch, 0);
   await archive.markStart(clock.now()).catch(explained);
 
   async function keepArchive(): Promise<void> {
@@ -57,7 +63,6 @@ export async function openLedgerToSell(context: Context): Promise<Ledger> {
     await archive.sendUnsent();
     await archive.assertCurrent();
   }
-  const scratch = context.newScratch();
   const chores = [
     repeat('Archiving the ledger', ARCHIVE_POLL_MS, log, keepArchive),
     repeat('Backing up the ledger', BACKUP_POLL_MS, log, () => backUpIfDue(ledger, store, scratch), 0),

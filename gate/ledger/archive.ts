@@ -5,7 +5,7 @@ import type { Log } from '../../platform/log.ts';
 import type { Store } from '../../platform/store/store.ts';
 import { ApiError, messageOf } from '../../schemas/errors.ts';
 import type { Ledger } from './ledger.ts';
-import { addRecord, identityOf, type Outgoing, unsentRecords } from './outbox.ts';
+import { addRecord, identityOf, type Outgoing, oldestUnsent, unsentRecords } from './outbox.ts';
 
 /** A payer waits no longer for the store. The record stays in the outbox, and is sent later. */
 const SEND_LIMIT_MS = 2000;
@@ -16,6 +16,8 @@ export const recordsFolderOf = (ledgerId: string): string => `ledger/${ledgerId}
 export function recordKeyOf(ledgerId: string, number: number): string {
   return `${recordsFolderOf(ledgerId)}${String(number).padStart(NUMBER_DIGITS, '0')}.json`;
 }
+
+const timeOf = ({ record }: { record: string }): number => Date.parse(JSON.parse(record).at);
 
 export class LedgerSuperseded extends ApiError {
   constructor(cause: string) {
@@ -54,10 +56,17 @@ export class Archive {
     await this.#ledger.query((db) => db.deleteFrom('outbox').where('number', '=', number).execute());
   }
 
+  /** A copy that was replaced while the store was out of its reach finds out at its oldest record, and adds no later one. */
+  async #writeAfterOverdue(outgoing: Outgoing): Promise<void> {
+    const oldest = await this.#ledger.query(oldestUnsent);
+    if (oldest && timeOf(outgoing) - timeOf(oldest) > SEND_LIMIT_MS) await this.#write({ ...outgoing, ...oldest });
+    await this.#write(outgoing);
+  }
+
   /** Throws only when another copy of the ledger has written this record. */
   async send(outgoing: Outgoing): Promise<void> {
     try {
-      await timeout(SEND_LIMIT_MS, TimeoutStrategy.Aggressive).execute(() => this.#write(outgoing));
+      await timeout(SEND_LIMIT_MS, TimeoutStrategy.Aggressive).execute(() => this.#writeAfterOverdue(outgoing));
     } catch (error) {
       if (error instanceof LedgerSuperseded) throw error;
       this.#log.error(`The private store did not take a ledger record, which will be sent again: ${messageOf(error)}`);
@@ -73,6 +82,13 @@ export class Archive {
     if (!(await this.#store.has(recordKeyOf(id, last_record + 1)))) return;
     // Another gate on this ledger may just have written it.
     if ((await this.#ledger.query(identityOf)).last_record === last_record) this.#superseded();
+  }
+
+  /** Whether the store lacks the last record that it took, as an older copy of it does. */
+  async hasLostRecords(): Promise<boolean> {
+    const { id, last_record } = await this.#ledger.query(identityOf);
+    const sent = ((await this.#ledger.query(oldestUnsent))?.number ?? last_record + 1) - 1;
+    return sent > 0 && !(await this.#store.has(recordKeyOf(id, sent)));
   }
 
   /** From now on, every other copy of this ledger is behind. */

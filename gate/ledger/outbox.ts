@@ -1,7 +1,7 @@
 // What a restore must not forget. A record commits with its transaction, and is then copied to the private store.
 import type { Insertable } from 'kysely';
 import type { ClaimRow } from './claim-tables.ts';
-import type { AccountRow, Db, JournalRow, TokenRow } from './tables.ts';
+import type { AccountRow, Db, JournalRow, Tables, TokenRow } from './tables.ts';
 import type { WalletRow } from './wallet-tables.ts';
 import type { WatchRow } from './watch-tables.ts';
 
@@ -73,6 +73,10 @@ export async function addRecord(tx: Db, at: string, changes: Changes): Promise<O
 
 export function identityOf(db: Db): Promise<{ id: string; last_record: number }> {
   return db.selectFrom('identity').selectAll().executeTakeFirstOrThrow();
+}
+
+export function oldestUnsent(db: Db): Promise<Tables['outbox'] | undefined> {
+  return db.selectFrom('outbox').selectAll().orderBy('number').limit(1).executeTakeFirst();
 }
 
 export async function unsentRecords(db: Db): Promise<Outgoing[]> {

@@ -22,11 +22,16 @@ export async function newestBackup(
 }
 
 /** Backups are numbered, not dated, so a clock that steps cannot change their order. */
-export async function backUpIfDue(ledger: Ledger, store: Store, scratch: string): Promise<void> {
+export async function backUpIfDue(
+  ledger: Ledger,
+  store: Store,
+  scratch: string,
+  maxAgeMs = BACKUP_EVERY_MS,
+): Promise<void> {
   const { id } = await ledger.query(identityOf);
   const held = await store.list(folderOf(id));
   const newest = held.at(-1);
-  if (newest && Math.abs(Date.now() - newest.modifiedAt.getTime()) < BACKUP_EVERY_MS) return;
+  if (newest && Math.abs(Date.now() - newest.modifiedAt.getTime()) < maxAgeMs) return;
   const name = `${String(newest ? numberOf(newest.key) + 1 : 1).padStart(8, '0')}.jsonl.gz`;
   const file = join(scratch, name);
   try {
