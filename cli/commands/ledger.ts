@@ -10,11 +10,12 @@ import { newestBackup } from '../../gate/ledger/stored-backups.ts';
 import { auditClaims } from '../../gate/payments/audit-claims.ts';
 import { openSeller } from '../../gate/payments/seller.ts';
 import { toCsv } from '../../platform/text/csv.ts';
-import { UsageError } from '../../schemas/errors.ts';
+import { messageOf, UsageError } from '../../schemas/errors.ts';
 import { network } from '../../schemas/service/payment-settings.ts';
 import { transactionHash } from '../../schemas/service/payments.ts';
 import type { Invocation, Run } from '../command.ts';
 import type { Context } from '../context.ts';
+import { openLedgerInUse } from '../open-ledger.ts';
 import { tableOf } from '../table.ts';
 
 type Action = (given: {
@@ -95,5 +96,13 @@ export const ledgerCommand: Run = async ({ words: [name = '', word = ''], flags,
   if (action.takes && !word) throw new UsageError(`Usage: almanac ledger ${name} ${action.takes}`);
   const context = await open();
   if (name !== 'restore') context.assertLedgerExists();
-  return (await action.run({ ledger: await context.openLedger(PATIENT_TIMEOUT_MS), context, word, flags })) ?? 0;
+  const ledger = await context.openLedger(PATIENT_TIMEOUT_MS);
+  if (name !== 'restore') {
+    // A rehearsal's ledger can still be read, and so can any while the store is down.
+    await openLedgerInUse(context).catch((error) => {
+      if (name === 'approve') throw error;
+      context.log.warn(`This may not be the ledger that the gates use. ${messageOf(error)}`);
+    });
+  }
+  return (await action.run({ ledger, context, word, flags })) ?? 0;
 };

@@ -1,15 +1,17 @@
 // One ledger to a private store, and what a restore remembers. It runs on each kind of ledger.
 
-import { rmSync } from 'node:fs';
+import { cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { ledgerCommand } from '../../../cli/commands/ledger.ts';
+import { rotateKey } from '../../../cli/commands/rotate-key.ts';
+import { token as tokenCommand } from '../../../cli/commands/token.ts';
 import { Context } from '../../../cli/context.ts';
 import { openLedgerToSell } from '../../../cli/open-ledger.ts';
 import { grantCredits } from '../../../gate/ledger/accounts.ts';
+import { auditLedger } from '../../../gate/ledger/audit.ts';
 import { identityOf } from '../../../gate/ledger/outbox.ts';
 import { newestBackup } from '../../../gate/ledger/stored-backups.ts';
-import { createLog } from '../../../platform/log.ts';
 import { temporaryDirectory } from '../../support/almanac.ts';
 import { CATALOG } from '../../support/catalog.ts';
 import { until } from '../../support/processes.ts';
@@ -18,6 +20,7 @@ import { decodeHeader, PROJECTION, startShop } from '../../support/shop.ts';
 export function archiveSuite(newLedger) {
   const directory = temporaryDirectory();
   const contexts = [];
+  const log = { info: vi.fn(), warn: vi.fn(), error: vi.fn() };
   let shop;
   let restored;
   beforeAll(async () => {
@@ -33,13 +36,85 @@ export function archiveSuite(newLedger) {
   });
 
   function contextWith(env) {
-    contexts.push(new Context(CATALOG, shop.context.settings.with(env), { clock: shop.clock, log: createLog('off') }));
+    contexts.push(new Context(CATALOG, shop.context.settings.with(env), { clock: shop.clock, log }));
     return contexts.at(-1);
   }
-  async function runLedger(env, ...words) {
+  async function run(command, env, given) {
     const printing = vi.spyOn(console, 'log').mockImplementation(() => undefined);
-    await ledgerCommand({ words, flags: {}, open: async () => contextWith(env) }).finally(() => printing.mockRestore());
+    const context = contextWith(env);
+    return command({ settings: context.settings, open: async () => context, ...given }).finally(() =>
+      printing.mockRestore(),
+    );
   }
+  const runLedger = (env, ...words) => run(ledgerCommand, env, { words, flags: {} });
+
+  /** A deployment with no server: its settings, and the ledger and store of a gate that has made its first backup. */
+  async function deployment(name) {
+    const env = { ALMANAC_DATA: join(directory, name), ...(await newLedger()) };
+    const context = contextWith(env);
+    const ledger = await openLedgerToSell(context);
+    const { private: store } = await context.stores();
+    const { id } = await ledger.query(identityOf);
+    await until(() => newestBackup(store, id), 'the first backup');
+    return { env, ledger, store, grant: () => grantCredits(ledger, 1, 'alm', shop.clock.now()) };
+  }
+  async function entriesAfterRestore(env) {
+    const copy = { ...env, ...(await newLedger()) };
+    await runLedger(copy, 'restore');
+    return (await auditLedger(await contextWith(copy).openLedger())).entries;
+  }
+
+  test('a grant from a shell that names the ledger but not its store is still restored', async () => {
+    const { env, ledger } = await deployment('bare-shell');
+    await run(tokenCommand, { ...env, ALMANAC_DATA: join(directory, 'elsewhere') }, { flags: { credits: '5' } });
+    await ledger.archive.sendUnsent();
+    expect(await entriesAfterRestore(env)).toBe(1);
+  });
+
+  test('a gate that starts on an older copy of its store backs up what that copy lacks', async () => {
+    const { env, store, grant } = await deployment('old-store');
+    const older = { ...env, ALMANAC_PRIVATE_STORE: join(directory, 'copy-of-store') };
+    cpSync(store.location, older.ALMANAC_PRIVATE_STORE, { recursive: true });
+    await grant();
+    await openLedgerToSell(contextWith(older));
+    expect(await entriesAfterRestore(older)).toBe(1);
+  });
+
+  test('a ledger that was replaced while cut off from the store adds nothing to its successor’s records', async () => {
+    const { env, store, grant } = await deployment('cut-off');
+    const down = vi.spyOn(store, 'create').mockRejectedValue(new Error('The store is down'));
+    await grant();
+    const replaced = { ...env, ...(await newLedger()) };
+    await runLedger(replaced, 'restore');
+    const successor = await openLedgerToSell(contextWith(replaced));
+    down.mockRestore();
+    shop.clock.advance(60_000);
+    await expect(grant()).rejects.toMatchObject({ code: 'ledger_superseded' });
+    await successor.archive.assertCurrent();
+  });
+
+  test('a command on a ledger or on keys that the gates do not use says so', async () => {
+    const { env, grant } = await deployment('mistaken');
+    const [other, stale] = [
+      { ...env, ...(await newLedger()) },
+      { ...env, ...(await newLedger()) },
+    ];
+    await contextWith(other).openLedger();
+    await runLedger(stale, 'restore');
+    await grant();
+    for (const [mistaken, cause] of [
+      [other, 'belongs to another ledger'],
+      [stale, 'holds changes that this ledger lacks'],
+    ]) {
+      await expect(runLedger(mistaken, 'approve', `0x${'ab'.repeat(32)}`)).rejects.toThrow(cause);
+      expect([await runLedger(mistaken, 'audit'), log.warn.mock.lastCall]).toEqual([
+        0,
+        [expect.stringContaining(cause)],
+      ]);
+    }
+    await expect(run(rotateKey, env)).rejects.toThrow('There are no keys');
+    expect(existsSync(contextWith(env).keyDirectory)).toBe(false);
+  });
 
   test('a gate with a ledger of its own refuses a private store that has one', async () => {
     const own = { ALMANAC_DATA: join(directory, 'second'), ALMANAC_PRIVATE_STORE: shop.gate.warehouse.store.location };
