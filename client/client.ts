@@ -132,7 +132,7 @@ export class Almanac {
   }
 
   async #paid(request: Request, price: number, ownKey: string | undefined): Promise<RawAnswer> {
-    const identity = JSON.stringify([this.token, ownKey, request]);
+    const identity = JSON.stringify([ownKey, request]);
     const earlier = this.#openCalls.take(identity);
     const call = earlier ?? { identity, idempotencyKey: ownKey ?? randomHex(16), firstSentAt: performance.now() };
     const headers = { 'idempotency-key': call.idempotencyKey, 'x-max-credits': String(price) };
@@ -151,21 +151,23 @@ export class Almanac {
   }
 
   async #paidByToken(request: Request, price: number, call: OpenCall, isRepeat: boolean): Promise<RawAnswer> {
+    const { token } = this;
     const { credits } = this.#spending;
-    // An open call's price is still reserved.
-    if (!isRepeat) {
-      await this.#spending.makeRoom(price, 0);
-      credits.reserve(price);
-    }
     let isKnown = false;
     try {
+      // An open call's price is still reserved, but another token may be charged as well.
+      if (call.token !== token) {
+        await this.#spending.makeRoom(price, 0);
+        credits.reserve(price);
+        call.token = token;
+      }
       const answer = await this.#answerTo(request);
       // An earlier try may have been charged. Only a receipt rules that out: the key would have replayed it.
       isKnown = Boolean(answer.receipt) || (!isRepeat && answer.tries === 1 && answer.status < 500);
       if (isKnown && !answer.receipt?.credits_charged) credits.release(price);
       return answer;
     } finally {
-      if (!isKnown) this.#openCalls.keep(call);
+      if (!isKnown && (isRepeat || call.token)) this.#openCalls.keep(call);
     }
   }
 

@@ -1,14 +1,16 @@
 import type { SignedPayment } from './loose-payments.ts';
 
 /** Long enough to outlast a restart of the service, and short enough for the stored answer still to be current. */
-const REPEAT_WINDOW_MS = 10 * 60_000;
+export const REPEAT_WINDOW_MS = 10 * 60_000;
 
 export interface OpenCall {
-  /** Equal for the same request by the same payer. */
+  /** Equal for the same request. It leaves out the token, since a recovered one inherits the keys of those before it. */
   identity: string;
   idempotencyKey: string;
   /** By `performance.now()`. */
   firstSentAt: number;
+  /** The token for which the price is set aside. */
+  token?: string;
   /** Sent again with the call, so that a repeat needs no more of the budget. */
   payment?: SignedPayment;
 }

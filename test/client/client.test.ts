@@ -213,6 +213,29 @@ test('a call that ended in doubt is paid for once when it is made again, by x402
   expect([await byCall.spent(), (await byToken.balance()).balance]).toEqual([expect.closeTo(0.04), 3]);
 });
 
+test('a call that ended in doubt is paid for once after a recovery, and another account’s repeat of it counts', async () => {
+  let isFailing = false;
+  async function failing(url, init) {
+    const response = await fetch(url, init);
+    return isFailing && /series/.test(url) ? Response.json({}, { status: 500 }) : response;
+  }
+  const { client } = await payingClient({ budgetUsd: 2, fetch: failing });
+  async function repeatedAfter(change) {
+    isFailing = true;
+    await expect(client.call(SERIES, GPT)).rejects.toMatchObject({ status: 500 });
+    isFailing = false;
+    await change();
+    await client.call(SERIES, GPT);
+    return (await client.balance()).balance;
+  }
+  expect(await repeatedAfter(() => client.recover())).toBe(0);
+  await client.buyCredits(1);
+  expect(await repeatedAfter(() => client.recover())).toBe(99);
+  const before = client.spent.credits;
+  expect(await repeatedAfter(async () => Object.assign(client, { token: await shop.grant(5) }))).toBe(4);
+  expect(client.spent.credits - before).toBe(2);
+});
+
 test('a call whose payment never arrived is signed anew when that has ended, and both count meanwhile', async () => {
   const refusals = [{ status: 500 }, { status: 402 }];
   const refusing = (url, init) =>
