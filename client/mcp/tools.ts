@@ -6,10 +6,14 @@ import {
   type Tool as ListedTool,
   ListToolsRequestSchema,
 } from '@modelcontextprotocol/sdk/types.js';
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { ApiError } from '../../schemas/errors.ts';
 import { parseParams } from '../../schemas/parse-params.ts';
 import { AlmanacError } from '../errors.ts';
+import { REPEAT_WINDOW_MS } from '../open-calls.ts';
+
+const UNHEARD_KEPT = 20;
 
 export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape> {
   name: string;
@@ -45,12 +49,23 @@ export function serverOf(
 ): Server {
   const server = new Server({ name: 'almanac', version }, { instructions, capabilities: { tools: {} } });
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(listed) }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }): Promise<CallToolResult> => {
+  // A call that the host gives up on goes on and may be charged, so its result waits for the model to ask again.
+  const unheard = new LRUCache<string, Promise<string | object>>({ max: UNHEARD_KEPT, ttl: REPEAT_WINDOW_MS });
+  function runOnce(called: Tool, input: Record<string, unknown>, signal: AbortSignal): Promise<string | object> {
+    const asked = JSON.stringify([called.name, input]);
+    const result = unheard.get(asked)?.catch(() => called.run(input)) ?? called.run(input);
+    unheard.delete(asked);
+    const keep = (): unknown => called.isFree || unheard.set(asked, result);
+    if (signal.aborted) keep();
+    else signal.addEventListener('abort', keep);
+    return result;
+  }
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }): Promise<CallToolResult> => {
     try {
       const called = tools.find(({ name }) => name === params.name);
       if (!called) throw new AlmanacError('not_found', `The tools are ${tools.map(({ name }) => name).join(', ')}.`);
       // An argument that was dropped unread could buy the answer to another question.
-      const result = await called.run(parseParams(z.object(called.input), params.arguments ?? {}, 'all'));
+      const result = await runOnce(called, parseParams(z.object(called.input), params.arguments ?? {}, 'all'), signal);
       return { content: [{ type: 'text', text: typeof result === 'string' ? result : textOf(result) }] };
     } catch (error) {
       if (!(error instanceof AlmanacError || error instanceof ApiError)) throw error;

@@ -1,9 +1,13 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { Almanac } from '../../client/index.ts';
 import { searchOf } from '../../client/mcp/search.ts';
+import { createMcpServer } from '../../client/mcp/server.ts';
 import { startAlmanac } from '../support/almanac.ts';
 import { BIN } from '../support/processes.ts';
+import { PROJECTION } from '../support/shop.ts';
 import { askableOf, HELD_OUT, missedOf, TUNED_ON } from './search-questions.ts';
 
 let almanac;
@@ -38,6 +42,26 @@ test('with at most eight tools, a model finds and calls a free and a paid endpoi
   ]);
   expect(await use('balance')).toEqual({ balance: 99_998, spent: 2, cap: 2 });
   expect((await use('call_endpoint', { path: '/api/payment/revoke' })).error).toBe('not_found');
+});
+
+test('a paid call that the host gave up on is charged once when the model makes it again', async () => {
+  const patience = new AbortController();
+  async function slow(url, init) {
+    const response = await fetch(url, init);
+    if (url.endsWith(PROJECTION)) patience.abort();
+    return response;
+  }
+  const payer = new Almanac({ url: almanac.url, token: await almanac.grant(5), fetch: slow });
+  const host = new Client({ name: 'test', version: '1' });
+  const [ours, theirs] = InMemoryTransport.createLinkedPair();
+  await (await createMcpServer(payer, { version: '1', maxCredits: 5 })).connect(theirs);
+  await host.connect(ours);
+  const call = (options) =>
+    host.callTool({ name: 'call_endpoint', arguments: { path: PROJECTION } }, undefined, options);
+  const remaining = async () => JSON.parse((await call()).content[0].text).billing.credits_remaining;
+  await expect(call({ signal: patience.signal })).rejects.toThrow();
+  expect([await remaining(), await remaining()]).toEqual([4, 3]);
+  await host.close();
 });
 
 test('a model reads its usage, ends a watch, and may send null for a parameter that it leaves out', async () => {
