@@ -1,17 +1,28 @@
 // The types that a SQL endpoint's parameters can have.
 import { z } from 'zod';
-import { date, decimal, flag, integer, text } from '../../schemas/params.ts';
+import { decimal, flag, integer, text } from '../../schemas/params.ts';
 
+/** A `Date` keeps only milliseconds, and a table has microseconds. */
+function inUtc(time: string): string {
+  const finer = /\.\d{3}(\d{1,3})/.exec(time)?.[1] ?? '';
+  return new Date(time).toJSON()?.replace('Z', `${finer}Z`) ?? time;
+}
+
+/** Any year, since a table may go back further than the packs do. */
+const date = z.preprocess(
+  (given) => (typeof given === 'string' ? given.trim() : given),
+  z.iso.date({ error: 'must be a date, YYYY-MM-DD' }),
+);
 const timestamp = z
   .union([z.iso.datetime({ offset: true }), z.iso.date()], { error: 'must be a time like 2026-06-14T12:00:00Z' })
-  .overwrite((given) => new Date(given).toJSON() ?? given);
+  .overwrite(inUtc);
 
 const TYPES = {
   text: { sqlType: 'VARCHAR', schema: text() },
   integer: { sqlType: 'BIGINT', schema: integer(Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER) },
   number: { sqlType: 'DOUBLE', schema: decimal(Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER) },
   boolean: { sqlType: 'BOOLEAN', schema: flag() },
-  date: { sqlType: 'DATE', schema: date() },
+  date: { sqlType: 'DATE', schema: date },
   timestamp: { sqlType: 'TIMESTAMP', schema: timestamp },
 };
 

@@ -95,6 +95,11 @@ test('parameters are values of their types, never SQL', async () => {
   expect(outcome(await shop.ask('echo?i=1.5'))).toEqual(['invalid_parameter', 0]);
 });
 
+test('a parameter can name any day or time that a table holds', async () => {
+  const { rows } = await shop.ask('echo?d=1850-01-01&t=2026-06-14T12:00:00.123456%2B02:00');
+  expect(rows).toMatchObject([{ y: 1850, t: '2026-06-14T10:00:00.123456Z' }]);
+});
+
 test('an aggregate of no rows is not charged', async () => {
   expect(outcome(await shop.ask('mean?city=Rome'))).toEqual(['empty_result', 0]);
 });
