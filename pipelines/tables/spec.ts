@@ -30,6 +30,8 @@ function isCron(pattern: string): boolean {
 }
 
 function isTimeZone(timeZone: string): boolean {
+  // Abbreviations are known too, but BST is then Bangladesh, and EST has no summer time.
+  if (!/^utc$|\//i.test(timeZone)) return false;
   try {
     return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
   } catch {
@@ -42,7 +44,7 @@ const TYPE_HINT = `must be one of ${COLUMN_TYPES.join(', ')}, with a ? after it 
 const KEY_HINT = 'must list the columns that tell rows apart, like [city, day]';
 const SCHEDULE_HINT = "must be a cron expression in quotes, like '0 * * * *', or start";
 const ENCODING_HINT = 'must name an encoding, like windows-1252';
-const ZONE_HINT = 'must name a time zone, like UTC or Europe/Oslo';
+const ZONE_HINT = 'must name a time zone, like UTC or Europe/Oslo, and not an abbreviation';
 
 const SHARE_HINT = 'must be a share from 0 to 1, like 0.1';
 const share = z.number({ error: SHARE_HINT }).min(0, { error: SHARE_HINT }).max(1, { error: SHARE_HINT }).optional();

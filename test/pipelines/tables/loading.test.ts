@@ -206,6 +206,7 @@ test.each([
   [{ columns: { code: 'text?' } }, 'key.0 names code, which may be empty'],
   [{ schedule: 'hourly' }, 'schedule must be a cron expression'],
   [{ timezone: 'Oslo' }, 'timezone must name a time zone'],
+  [{ timezone: 'BST' }, 'not an abbreviation'],
 ])('the entry %j is refused', (change, expected) => {
   const [{ path, message }] = tableSchema.safeParse({ ...ENTRY, ...change }).error.issues;
   expect(`${path.join('.')} ${message}`).toContain(expected);
