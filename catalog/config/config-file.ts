@@ -11,7 +11,6 @@ export type Place = readonly PropertyKey[];
 const ADVICE: Record<string, string> = {
   TAB_AS_INDENT: 'Indent with spaces.',
   BLOCK_AS_IMPLICIT_KEY: 'Check the indentation, and put a value that holds ": " in quotes or under `|`.',
-  BAD_ALIAS: 'Put a value that starts with * in quotes.',
 };
 
 /** Undoes what copying from a web page or a chat adds, and moves no line. */
@@ -34,7 +33,9 @@ export class ConfigFile {
     // As a failed save leaves it. Taken as all defaults, it would take the operator's files down.
     if (text.trim() === '') throw this.#errorOn(1, 'the file is empty. Delete it, or write it again.');
     const [error] = [...this.#document.errors, ...this.#document.warnings];
-    if (error) throw this.#errorOn(this.#lineAt(error.pos[0]), `${error.message}. ${ADVICE[error.code] ?? ''}`.trim());
+    if (!error) return;
+    const advice = /alias/i.test(error.message) ? 'Put a value that starts with * in quotes.' : ADVICE[error.code];
+    throw this.#errorOn(this.#lineAt(error.pos[0]), `${error.message}. ${advice ?? ''}`.trim());
   }
 
   #lineAt(offset: number | undefined): number {

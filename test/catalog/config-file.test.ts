@@ -18,6 +18,7 @@ test.each([
   ['domains: models', 1, 'must be a list'],
   ['tables:\n\tweather: 1', 2, 'Indent with spaces'],
   ['domains: []\ndomains: []', 2, 'unique'],
+  [`${WEATHER_TABLE}    schedule: */5 * * * *`, 7, 'starts with * in quotes'],
   [WEATHER_TABLE.replace('key:', 'keys:'), 6, 'tables.weather.keys: is not a known key. Did you mean key?'],
   [WEATHER_TABLE.replace('number', 'float'), 5, 'celsius: must be one of text'],
   [WEATHER_TABLE.replace('weather:', 'changes:'), 3, 'the pack service has a table or source of this name'],
