@@ -118,6 +118,9 @@ function withDefaults(what: string, own: z.output<typeof shapes.free | typeof sh
 
 function paidOf(given: unknown): Answering {
   const { maxAgeSeconds = null, ...own } = checked('paid', shapes.paid, given);
+  // Without columns, a caller who asks for CSV would pay for JSON.
+  if (own.hasTable && !own.response)
+    throw new UsageError(`paid ${own.path}: hasTable needs a response with a z.array(z.object(…)), for its columns`);
   const freshness = { maxAgeSeconds, reason: maxAgeSeconds ? 'The operator’s limit' : 'The operator has set no limit' };
   return paid({ freshness, evidence: null, freeSibling: null, ...withDefaults('paid', own) } as never) as Answering;
 }

@@ -24,6 +24,7 @@ test.each([
   [packOf(`source({ id: 's', writes: [dataset(table)] });`), 'source s: give it a url or a fetch'],
   [packOf(`source({ id: 's', url: 'x', writes: [dataset(table)], schedule: 'hourly' });`), 'must be a cron expression'],
   [packOf(`paid({ ...page, path: '/api/premium/a' });`), 'paid /api/premium/a: credits is required'],
+  [packOf(`paid({ ...page, path: '/api/premium/a', credits: 1, hasTable: true });`), 'hasTable needs a response'],
   [packOf(`free({ ...page, path: '/api/a/{id}' });`), '{id} is not declared in params'],
   [packOf(`free({ ...page, params: { id: params.id() } });`), 'its example needs id'],
   [
