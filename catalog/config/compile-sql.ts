@@ -106,7 +106,7 @@ function queryOver(reads: readonly Dataset[], parsed: ParsedSql, params: Params)
     new NumberedSql(
       [...views, ` SELECT * FROM (${body}\n) LIMIT ${maxRows}`],
       firstKeys,
-      Object.keys(params).map((name) => (given[name] ?? null) as SqlValue),
+      Object.keys(params).map((name) => ((Object.hasOwn(given, name) ? given[name] : null) ?? null) as SqlValue),
     );
 }
 

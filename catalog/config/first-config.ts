@@ -21,9 +21,11 @@ Lisbon,2026-06-13,26.1
 Lisbon,2026-06-14,27.4
 `;
 
-const ONE_LINE = { lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true };
-const scalar = (text: string): string => stringify(text, ONE_LINE).trim();
-const flow = (value: object): string => stringify(value, { ...ONE_LINE, collectionStyle: 'flow' }).trim();
+/** YAML on one line. It would spread text with a line break over several, which JSON does not. */
+function flow(value: string | object): string {
+  const text = stringify(value, { lineWidth: 0, collectionStyle: 'flow' }).trim();
+  return text.includes('\n') ? JSON.stringify(value) : text;
+}
 
 /** The file's own name, unless that would not do in SQL or in a path, or is taken. */
 function tableName(from: string, { datasets, listing }: Catalog, keywords: readonly string[]): string {
@@ -37,11 +39,12 @@ function tableName(from: string, { datasets, listing }: Catalog, keywords: reado
   return /^[a-z]/.test(name) && !taken.includes(name) ? name : `my_${name || 'table'}`;
 }
 
-function columnLine({ name, type, isOptional, oddValue }: Inferred): string {
-  const remark =
-    oddValue &&
-    ` # Most are ${oddValue.type}s, but not ${JSON.stringify(clip(oddValue.text, MAX_NAME_LENGTH))}. Check that row.`;
-  return `${scalar(name)}: ${type}${isOptional ? '?' : ''}${remark ?? ''}`;
+function columnLine({ name, type, isOptional, oddValue, rounded }: Inferred): string {
+  const shown = (text: string): string => JSON.stringify(clip(text, MAX_NAME_LENGTH));
+  const remark = oddValue
+    ? ` # Most are ${oddValue.type}s, but not ${shown(oddValue.text)}. Check that row.`
+    : rounded && ` # Rounds ${shown(rounded)}. Declare it as text to keep every digit.`;
+  return `${flow(name)}: ${type}${isOptional ? '?' : ''}${remark ?? ''}`;
 }
 
 function paidEndpoint(
@@ -56,11 +59,11 @@ function paidEndpoint(
   const query = `SELECT * FROM ${table} WHERE ${inSql(column.name)} = $${parameter} ORDER BY ${key.map(inSql).join(', ')}`;
   return [
     `/api/premium/${table}/{${parameter}}:`,
-    `  summary: ${scalar(`The rows of one ${column.name}`)}`,
+    `  summary: ${flow(`The rows of one ${column.name}`)}`,
     '  credits: 1',
     `  params: ${flow({ [parameter]: column.type })}`,
     `  example: ${flow({ [parameter]: column.type === 'timestamp' ? `${value.replace(' ', 'T')}Z` : value })}`,
-    `  sql: ${scalar(query)}`,
+    `  sql: ${flow(query)}`,
   ];
 }
 
@@ -84,15 +87,15 @@ export function firstConfig(declared: Declarations, description: Description, ca
     'domains: [] # Built-in packs to serve as well, such as [models, status]',
     'tables:',
     `  ${table}:`,
-    `    from: ${scalar(from)}`,
+    `    from: ${flow(from)}`,
     '    columns:',
     ...columns.map((column) => `      ${columnLine(column)}`),
     `    key: ${flow(key)}${key.length > 0 ? '' : ' # No columns tell the rows apart'}`,
-    ...Object.entries(conventions).flatMap(([name, value]) => (value ? `    ${name}: ${scalar(value)}` : [])),
+    ...Object.entries(conventions).flatMap(([name, value]) => (value ? `    ${name}: ${flow(value)}` : [])),
     'endpoints:',
     `  /api/${table}: # Free, and public`,
     `    summary: ${rows > SHOWN_ROWS ? `The first ${SHOWN_ROWS} rows` : 'The rows'} of ${table}`,
-    `    sql: ${scalar(`SELECT * FROM ${table} ORDER BY ${order}${rows > SHOWN_ROWS ? ` LIMIT ${SHOWN_ROWS}` : ''}`)}`,
+    `    sql: ${flow(`SELECT * FROM ${table} ORDER BY ${order}${rows > SHOWN_ROWS ? ` LIMIT ${SHOWN_ROWS}` : ''}`)}`,
     ...(paid.length > 0
       ? ['  # To sell a query, remove the "# " from the lines below.', ...paid.map((line) => `  # ${line}`)]
       : []),

@@ -10,17 +10,18 @@ const MAX_SHOWN_LENGTH = 60;
 const IN_YAML = 'to the table in almanac.yaml';
 const EXPECTED: Record<ColumnType, string> = {
   text: 'text',
-  integer: 'a whole number of at most 15 digits. Correct it, or declare the column as number or text',
+  integer:
+    'a whole number of at most 15 digits. Correct it, or declare the column as number, or as text to keep every digit',
   number: 'a number. Correct it, without a unit or a currency, or declare the column as text',
   boolean: 'true or false. Correct it, or declare the column as text',
   date: 'a date like 2026-12-31. Correct it, or declare the column as timestamp or text',
   timestamp: 'a time like 2026-12-31T23:59:00Z. Correct it, or declare the column as text',
 };
 
-/** A cell as it would be read under each convention. */
 /** Days since 1900 or 1904, as a sheet saves a date that has lost its format. These are the years 1982 to 2064. */
 export const SERIAL_DATE = /^\s*[3-5]\d{4}([.,]\d+)?\s*$/;
 
+/** A cell as it would be read under each convention. */
 interface Alternatives {
   isEmpty: boolean;
   point: unknown;

@@ -7,8 +7,10 @@ import { explainCell, firstBadCell, SERIAL_DATE } from './explain.ts';
 import { type Column, type ColumnType, DATE_ORDERS, type Declarations } from './spec.ts';
 import { isEmptySql, type Reading, valueSql } from './value-sql.ts';
 
-/** Digits that are a name: as a number they would lose a zero, a plus or their last digits. */
-const CODE = String.raw`^\s*(-?0\d|\+\d[\d ]{6}|-?\d{16,}\s*$)`;
+/** Digits that are a name: as a number they would lose a zero, a plus, their last digits or the E of 12E3. */
+const CODE = String.raw`^\s*(-?0\d|\+\d[\d ]{6}|(-?\d{16,}|\d+E\d+)\s*$)`;
+/** More digits than any double is printed with. */
+const TOO_PRECISE = String.raw`^[^eE]*[1-9](?:[^\deE]?\d){16,}[^\deE]?[1-9]`;
 const CODE_HEADER = /(^|[^a-z])(zip|zipcode|postcode|postal|plz|phone|isbn|ean|sku|version)($|[^a-z])/i;
 const DATE_HEADER = /(^|_)(date|day|datum|fecha|time|timestamp)$|^date_|_(at|on)$/i;
 /** Read as booleans where they are declared so, but they could as well be grades or codes. */
@@ -19,6 +21,8 @@ export interface Inferred extends Reading {
   unclear?: { type: ColumnType; cause: string };
   /** Why it is text, though most of its values are of another type. */
   oddValue?: { type: ColumnType; text: string };
+  /** A value that loses digits as a number. */
+  rounded?: string;
 }
 
 export interface Sample {
@@ -79,8 +83,12 @@ async function narrowed(sample: Sample, reading: Inferred): Promise<Inferred> {
   const marks = { point: '.', comma: ',', either: '.,' }[decimal ?? 'either'];
   const isWhole =
     type === 'number' && !(await hasRow(sample, contains(cell, String.raw`[${marks}]|\d[eE]|(\d\D?){16}`)));
+  const [precise] = await sample.engine.all<{ text: string }>(
+    `SELECT ${cell} AS text FROM ${sample.table} WHERE ${type === 'number' && contains(cell, TOO_PRECISE)} LIMIT 1`,
+  );
   return {
     ...reading,
+    rounded: precise?.text.replace(/e0$/, ''),
     type: isWhole ? 'integer' : type,
     isOptional: await hasRow(sample, isEmptySql(reading)),
     oddValue,

@@ -58,6 +58,23 @@ test('a stray value that makes a column text is pointed out', async () => {
   );
 });
 
+test('digits that a number would lose are pointed out, and part numbers stay text', async () => {
+  const sheet = 'id,ether,sum,part\na,1.123456789012345678,0.30000000000000004,12E3\nb,2,1.500000000000000000,7001\n';
+  expect(await initFor('a.csv', sheet)).toMatch(
+    /ether: number # Rounds "1.123456789012345678".*\s+sum: number\s+part: text\n/,
+  );
+});
+
+test.each([
+  ['wrapped headers', '"Price\n(€)","Price\n($)"\nx,1\n'],
+  ['a key of two lines', 'address,n\n"Storgata 1\nOslo",1\n'],
+  ['a key called constructor', 'constructor,points\nFerrari,1\n'],
+])('what it writes for %s can be started', async (_, sheet) => {
+  const yaml = await initFor('a.csv', sheet);
+  const { listing } = await folder.load(yaml.replace(/^ {2}# (?!To sell)/gm, '  '));
+  expect(listing.contracts.some(({ path }) => path.startsWith('/api/premium/a/'))).toBe(true);
+});
+
 test('an almanac.yaml is never overwritten', async () => {
   folder.write('almanac.yaml', 'domains: []\n');
   await expect(init({ words: [], flags: {}, settings: new Settings(folder.env) })).rejects.toThrow('is there already');

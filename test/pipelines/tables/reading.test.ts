@@ -102,7 +102,7 @@ describe('values', () => {
   test.each([
     ['integer', '1.5', {}, 'not a whole number'],
     ['integer', '0x10', {}, 'not a whole number'],
-    ['integer', '9007199254740993', {}, 'not a whole number'],
+    ['integer', '9007199254740993', {}, 'as text to keep every digit'],
     ['number', 'inf', {}, 'not a number'],
     ['number', '1.234', {}, '"decimal: point" (to read it as 1.234) or "decimal: comma" (to read it as 1234)'],
     ['number', '1.5', { decimal: 'comma' }, 'not a number with a decimal comma'],
