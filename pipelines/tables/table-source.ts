@@ -26,6 +26,8 @@ interface Parsed extends Draft {
 interface Loaded extends FileVersion {
   /** A hash of all that decides how the file is read. */
   definition: string;
+  /** The declared checks that it passed, as JSON. */
+  checks?: string;
   rows: number;
   hasOpenEnd: boolean;
 }
@@ -46,6 +48,7 @@ export function tableSource(dataset: Dataset, spec: TableSpec, directory: string
   const definition = sha256(
     JSON.stringify([READER_VERSION, dataset.version, from, format, decimal, dates, timezone, encoding]),
   );
+  const checks = spec.checks ? JSON.stringify(spec.checks) : undefined;
 
   function loadedIn(data: Data, cursor: unknown): Loaded | undefined {
     const loaded = cursor as Loaded | null;
@@ -83,7 +86,8 @@ export function tableSource(dataset: Dataset, spec: TableSpec, directory: string
 
     /** An unchanged file makes a round without captures, which only confirms the dataset. */
     async fetch({ data, cursor, http, record }) {
-      const known = loadedIn(data, cursor);
+      const loaded = loadedIn(data, cursor);
+      const known = loaded?.checks === checks ? loaded : undefined;
       const path = join(data.engine.directory, randomUUID());
       let isRecorded = false;
       try {
@@ -113,7 +117,7 @@ export function tableSource(dataset: Dataset, spec: TableSpec, directory: string
       const { rows, hasOpenEnd } = parsed;
       await tx.replaceParts(dataset, rows > 0 ? [await storeDraft(tx.engine.store, parsed, at)] : []);
       if (isNews) await logTableChanges(run, { dataset, prefix, isOpen: spec.open });
-      setCursor({ ...note, definition, rows, hasOpenEnd });
+      setCursor({ ...note, definition, ...(checks && { checks }), rows, hasOpenEnd });
     },
   });
 }

@@ -120,6 +120,13 @@ test('a changed declaration reads the same file again', async () => {
   }
 });
 
+test('a new check is tried on an unchanged file', async () => {
+  await tables.table(ENTRY).run();
+  const { run, rows } = tables.table({ ...ENTRY, checks: { columns: { count: { max: 20 } } } });
+  expect(await run()).toMatchObject({ status: 'quarantined', message: expect.stringContaining('above 20') });
+  expect(await rows()).toEqual(ROWS);
+});
+
 test('a file that is emptied or cut short leaves the last good rows, until it is accepted', async () => {
   const { run, rows, runner } = tables.table(ENTRY);
   await run();
