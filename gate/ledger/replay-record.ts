@@ -22,7 +22,9 @@ export async function replayRecord(ledger: Ledger, tx: Db, record: ArchiveRecord
     await upsert(tx, 'accounts', 'id', empty, { gathered_into });
     if (gathered_into) await tx.updateTable('watches').set({ owner: gathered_into }).where('owner', '=', id).execute();
   }
-  for (const token of tokens) await upsert(tx, 'tokens', 'hash', token);
+  // A record also holds tokens that it had not locked, which an earlier record may have revoked meanwhile.
+  for (const token of tokens)
+    await upsert(tx, 'tokens', 'hash', token, token.revoked_at ? token : { expires_at: token.expires_at });
   for (const wallet of wallets) await upsert(tx, 'wallets', 'address', wallet);
   for (const claim of claims) await upsert(tx, 'claims', 'id', claim);
   for (const watch of watches) await upsert(tx, 'watches', 'id', watch);

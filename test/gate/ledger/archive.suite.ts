@@ -8,10 +8,11 @@ import { rotateKey } from '../../../cli/commands/rotate-key.ts';
 import { token as tokenCommand } from '../../../cli/commands/token.ts';
 import { Context } from '../../../cli/context.ts';
 import { openLedgerToSell } from '../../../cli/open-ledger.ts';
-import { grantCredits } from '../../../gate/ledger/accounts.ts';
+import { grantCredits, holderOf, revokeToken } from '../../../gate/ledger/accounts.ts';
 import { auditLedger } from '../../../gate/ledger/audit.ts';
-import { identityOf } from '../../../gate/ledger/outbox.ts';
+import { addRecord, identityOf } from '../../../gate/ledger/outbox.ts';
 import { newestBackup } from '../../../gate/ledger/stored-backups.ts';
+import { sha256 } from '../../../platform/hash.ts';
 import { temporaryDirectory } from '../../support/almanac.ts';
 import { CATALOG } from '../../support/catalog.ts';
 import { until } from '../../support/processes.ts';
@@ -58,11 +59,21 @@ export function archiveSuite(newLedger) {
     await until(() => newestBackup(store, id), 'the first backup');
     return { env, ledger, store, grant: () => grantCredits(ledger, 1, 'alm', shop.clock.now()) };
   }
-  async function entriesAfterRestore(env) {
+  async function restoredCopy(env) {
     const copy = { ...env, ...(await newLedger()) };
     await runLedger(copy, 'restore');
-    return (await auditLedger(await contextWith(copy).openLedger())).entries;
+    return contextWith(copy).openLedger();
   }
+  const entriesAfterRestore = async (env) => (await auditLedger(await restoredCopy(env))).entries;
+
+  test('a record that read a token just before its revocation does not revive it', async () => {
+    const { env, ledger, grant } = await deployment('raced');
+    const [hash, now] = [sha256(await grant()), shop.clock.now()];
+    const { token } = await holderOf(ledger, hash, now);
+    await revokeToken(ledger, token, now);
+    await ledger.archive.send(await ledger.transact((tx) => addRecord(tx, now.toISOString(), { tokens: [token] })));
+    await expect(holderOf(await restoredCopy(env), hash, now)).rejects.toMatchObject({ code: 'token_revoked' });
+  });
 
   test('a grant from a shell that names the ledger but not its store is still restored', async () => {
     const { env, ledger } = await deployment('bare-shell');
