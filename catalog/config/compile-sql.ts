@@ -7,6 +7,7 @@ import { nearMatches } from '../../schemas/values/near-matches.ts';
 import { jsonTypeOf } from '../../snapshots/json-types.ts';
 import { relation } from '../../snapshots/relation.ts';
 import { quoteName, type RelationOf, Sql, type SqlValue } from '../../snapshots/sql.ts';
+import { checkLiterals } from './check-literals.ts';
 import { suggestion } from './first-problem.ts';
 import type { ParamType } from './param-types.ts';
 import { type ParsedSql, parseSql, SqlMistake } from './parse-sql.ts';
@@ -114,11 +115,13 @@ async function rowOf(duckdb: DuckDBConnection, query: Sql): Promise<z.ZodObject>
   const values: SqlValue[] = [];
   const text = query.compile((dataset) => relation(dataset, []), values);
   const result = await duckdb.run(text, values);
+  await checkLiterals(duckdb, text);
   const names = result.deduplicatedColumnNames();
   return z.object(Object.fromEntries(names.map((name, index) => [name, jsonTypeOf(result.columnType(index)).schema])));
 }
 
 function mistakeOf(error: unknown): SqlMistake {
+  if (error instanceof SqlMistake) return error;
   const [cause = '', place = ''] = messageOf(error).split('\n\nLINE ');
   return new SqlMistake(
     cause

@@ -74,9 +74,9 @@ async function treeOf(duckdb: DuckDBConnection, text: string): Promise<Tree> {
   return JSON.parse(String(result.value(0, 0)));
 }
 
-function nodesOf(value: unknown): TreeNode[] {
+export function nodesOf<Node = TreeNode>(value: unknown): Node[] {
   if (value === null || typeof value !== 'object') return [];
-  return [value as TreeNode, ...Object.values(value).flatMap(nodesOf)];
+  return [value as Node, ...Object.values(value).flatMap(nodesOf<Node>)];
 }
 
 const lineAt = (text: string, index: number): number => text.slice(0, index).split('\n').length;

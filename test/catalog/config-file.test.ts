@@ -53,6 +53,8 @@ test.each([
     'Did you mean description?',
   ],
   [query('DELETE FROM weather'), 10, 'must be a single SELECT'],
+  [query(`|\n      FROM weather\n      WHERE day >= '13.01.2026'`), 12, `'13.01.2026' cannot be read as DATE`],
+  [query(`FROM weather WHERE celsius IN ('1,5', '2')`), 10, `'1,5' cannot be read as DOUBLE`],
   [query('SELECT 1; SELECT 2'), 10, 'must be a single SELECT'],
   [query('|\n      SELECT city\n      FORM weather'), 12, 'syntax error at or near "weather"'],
   [query('|\n      SELECT city\n      FROM wether'), 12, 'there is no table wether. Did you mean weather?'],
