@@ -60,9 +60,13 @@ test('old rows are read through each migration, and rewritten at the next load',
   await expect(warehouse.transact((tx) => tx.replace(before, []))).rejects.toThrow('Upgrade');
 });
 
-test('a migrated history goes on from its current rows', async () => {
+test('a history with a renamed column is refused until it is migrated, and then goes on from its current rows', async () => {
   const declare = (columns, rest) => historyDataset({ name: 'rates', description: '', key: ['id'], columns, ...rest });
   await warehouse.transact((tx) => tx.track(declare({ id: z.int(), a: z.int() }), [{ id: 1, a: 5 }], { at: NOW }));
+  const renamed = declare({ id: z.int(), b: z.int() });
+  const refusal = 'rates is stored with the column a, and declared with b. Raise its version';
+  await expect(warehouse.data.rows(renamed)).rejects.toThrow(refusal);
+  await expect(warehouse.transact((tx) => tx.track(renamed, [{ id: 1, b: 5 }], { at: NOW }))).rejects.toThrow(refusal);
   const migrations = { 2: { select: 'SELECT * RENAME (a AS b) FROM previous' } };
   const after = declare({ id: z.int(), b: z.int() }, { version: 2, migrations });
   const differences = await warehouse.transact((tx) => tx.track(after, [{ id: 1, b: 5 }], { at: NOW }));
