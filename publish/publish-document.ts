@@ -9,10 +9,12 @@ import { missingData } from './envelope.ts';
 import { contextFor, IMMUTABLE, type Rendered, type Rendering, render, stampOf } from './render.ts';
 
 /** What the public store holds of one endpoint, by key. */
-export type FileIndex = Record<string, { hash: string; immutable?: boolean; version?: string }>;
+export type FileIndex = Record<string, { hash: string; immutable?: boolean; version?: string; revision?: string }>;
 
 /** The file may exist, and is uploaded again or deleted. */
-export const UNKNOWN_CONTENT: FileIndex[string] = { hash: '' };
+export function doubtContent(files: FileIndex, key: string): void {
+  files[key] = { hash: '', revision: files[key]?.revision };
+}
 
 export interface Uploader {
   queue: PQueue;
@@ -93,10 +95,10 @@ export async function publishDocument(
     const hash = sha256(rendered.cacheControl + (isDefault ? rendered.text : rendered.substance)).slice(0, 16);
     if (known?.hash !== hash) {
       // An upload that fails may still have arrived.
-      files[key] = UNKNOWN_CONTENT;
+      doubtContent(files, key);
       await uploader.put(key, rendered);
     }
-    files[key] = { hash, immutable, version };
+    files[key] = { hash, immutable, version, revision: contract.revision };
     wanted.add(key);
   }
 
@@ -109,10 +111,16 @@ export async function publishDocument(
   await removeFiles(files, uploader, wanted);
 }
 
+/** After a failure. The operator may have edited the endpoint to show less, so what it showed before goes. */
+export function removeEdited({ contract }: BoundDocument, files: FileIndex, uploader: Uploader): Promise<void> {
+  const current = Object.keys(files).filter((key) => files[key]?.revision === contract.revision);
+  return removeFiles(files, uploader, new Set(current));
+}
+
 /** Immutable files always stay. */
 export async function removeFiles(files: FileIndex, uploader: Uploader, wanted = new Set<string>()): Promise<void> {
   const unwanted = Object.keys(files).filter((key) => !wanted.has(key) && !files[key]?.immutable);
-  for (const key of unwanted) files[key] = UNKNOWN_CONTENT;
+  for (const key of unwanted) doubtContent(files, key);
   await uploader.delete(unwanted);
   for (const key of unwanted) delete files[key];
 }

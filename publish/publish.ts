@@ -8,7 +8,14 @@ import { hasExtension } from '../schemas/object-key.ts';
 import { canonicalJson } from '../schemas/protocol/canonical-json.ts';
 import type { BoundDocument } from './document.ts';
 import { OPEN_INDEX, openDataStamp, publishOpenData } from './open-data.ts';
-import { type FileIndex, publishDocument, removeFiles, UNKNOWN_CONTENT, type Uploader } from './publish-document.ts';
+import {
+  doubtContent,
+  type FileIndex,
+  publishDocument,
+  removeEdited,
+  removeFiles,
+  type Uploader,
+} from './publish-document.ts';
 import { type Rendering, stampOf } from './render.ts';
 
 const INDEX_FORMAT = 1;
@@ -155,7 +162,7 @@ async function upload(rendering: Rendering, options: PublishOptions): Promise<Pu
     const files = { ...stored };
     for (const [key, { immutable }] of Object.entries(stored)) {
       // A killed run may have replaced files without saying so.
-      if (stamps[path] === FORCED || (before[path] === UNFINISHED && !immutable)) files[key] = UNKNOWN_CONTENT;
+      if (stamps[path] === FORCED || (before[path] === UNFINISHED && !immutable)) doubtContent(files, key);
     }
     try {
       await publishDocument(document, rendering, files, uploaderFor(path));
@@ -163,6 +170,8 @@ async function upload(rendering: Rendering, options: PublishOptions): Promise<Pu
     } catch (error) {
       report.failures.push(`${path}: ${messageOf(error)}`);
       stamps[path] = FAILED;
+      // A store that refuses this is asked again at the next publication.
+      await removeEdited(document, files, uploaderFor(path)).catch(() => undefined);
     }
     if (canonicalJson(files) !== canonicalJson(stored)) await stores.private.put(indexKey, JSON.stringify(files));
     // A store that refuses one file is not asked to take the lists that name it.

@@ -1,10 +1,11 @@
 // One entry under `endpoints:`, as a contract with its code.
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { sha256 } from '../../platform/hash.ts';
 import type { Variant } from '../../publish/document.ts';
 import { DAY, free, MINUTE, paid, pathParamsOf } from '../../schemas/contract.ts';
 import { ApiError } from '../../schemas/errors.ts';
-import { type NoCharge, noData } from '../../schemas/outcome.ts';
+import { NoCharge, noData } from '../../schemas/outcome.ts';
 import type { Data } from '../../snapshots/data.ts';
 import { quoteName, Sql, sql } from '../../snapshots/sql.ts';
 import type { Answering } from '../domain.ts';
@@ -60,10 +61,20 @@ function keysQuery({ path, compiled: { parsed, reads } }: SqlEndpoint): Sql | un
   return table && sql`SELECT DISTINCT ${new Sql([list.join(', ')])} FROM ${table} LIMIT ${MAX_KEY_FILES + 1}`;
 }
 
+/** A `count(*)` answers for any key. A file with the same answer as for no key would only show that the key exists. */
+async function shownAmong(keys: Row[], endpoint: SqlEndpoint, data: Data): Promise<Row[]> {
+  const answerFor = (key: Row): Promise<unknown> => answerOf(endpoint, key, data).catch(() => undefined);
+  const forNone = await answerFor({});
+  if (!forNone || forNone instanceof NoCharge) return keys;
+  const shown: Row[] = [];
+  for (const key of keys) if (!isDeepStrictEqual(await answerFor(key), forNone)) shown.push(key);
+  return shown;
+}
+
 async function variantsOf(endpoint: SqlEndpoint, data: Data): Promise<Variant[]> {
   const query = keysQuery(endpoint);
   const found = query ? await data.all<Row>(query) : [];
-  const keys = [endpoint.example, ...(found.length > MAX_KEY_FILES ? [] : found)];
+  const keys = [endpoint.example, ...(found.length > MAX_KEY_FILES ? [] : await shownAmong(found, endpoint, data))];
   const names = pathParamsOf(endpoint.path);
   const variants = keys
     .filter((key) => names.every((name) => key[name] !== null))

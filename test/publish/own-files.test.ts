@@ -16,7 +16,7 @@ const byCity = shown(
 );
 
 /** Starts on the same data as before, and publishes. */
-async function started(data, yaml, look) {
+async function started(data, yaml, look, failures = 0) {
   const catalog = await folder.load(yaml);
   const almanac = await startAlmanac({
     catalog,
@@ -25,7 +25,7 @@ async function started(data, yaml, look) {
   });
   try {
     if (yaml.includes('weather:')) await almanac.ingest('weather');
-    expect((await almanac.publish()).failures).toEqual([]);
+    expect((await almanac.publish()).failures).toHaveLength(failures);
     const { public: store } = await almanac.context.stores();
     const keys = async (prefix) => (await store.list(prefix)).map(({ key }) => key);
     return await look({ almanac, store, keys, read: async (key) => JSON.parse(await store.get(key)) });
@@ -53,6 +53,31 @@ test('files follow the keys and the SQL, a removed endpoint’s go, and nothing 
     expect(await keys('api/weather/')).toEqual(['api/weather/latest.json']);
     expect((await read('api/weather/latest.json')).rows).toEqual([{ n: 3 }]);
   });
+});
+
+test('a query that fails keeps its files, but not those from before an edit', async () => {
+  const yaml = (columns) =>
+    `${WEATHER_TABLE}endpoints:\n${shown('/api/weather', `SELECT ${columns}, if(city = 'Rome', error('No'), 1) FROM weather`)}`;
+  const isPublic = ({ store }) => store.has('api/weather.json');
+  await started('failing', yaml('city, celsius'), async ({ almanac, store }) => {
+    folder.write('weather.csv', `${WEATHER_CSV}Rome,2026-06-13,1\n`);
+    await almanac.ingest('weather');
+    for (const force of [false, true]) {
+      expect([(await almanac.publish(force)).failures.length, await isPublic({ store })]).toEqual([1, true]);
+    }
+  });
+  expect(await started('failing', yaml('city'), isPublic, 1)).toBe(false);
+  folder.write('weather.csv', WEATHER_CSV);
+});
+
+test('no file is named after a key that a count leaves out', async () => {
+  const counted = (where) => byCity.replace('max(day) AS day', 'count(*) AS n').replace('WHERE', `WHERE ${where} AND`);
+  await started('hidden', `${WEATHER_TABLE}endpoints:\n${counted("city <> 'latest'")}`, async ({ keys }) =>
+    expect(await keys('api/weather/')).toEqual(['api/weather/Oslo.json']),
+  );
+  await started('hidden', `${WEATHER_TABLE}endpoints:\n${counted('true')}`, async ({ keys }) =>
+    expect(await keys('api/weather/')).toContain('api/weather/latest.json'),
+  );
 });
 
 test('an open table is Parquet under its hash, until it is closed', async () => {
