@@ -41,6 +41,9 @@ function findTable(
     .find(Boolean);
 }
 
+export const recordsOf = ({ response }: PaidContract): ReturnType<typeof findTable> =>
+  findTable(jsonSchemaOf(response));
+
 const isInt64 = (value: unknown): boolean => BigInt.asIntN(64, BigInt(value as number)) === BigInt(value as number);
 
 /** A column of numbers that are text where JSON cannot hold them stays numeric if Arrow can hold them all. */
@@ -94,7 +97,7 @@ export async function tableFile(
   body: Row,
   format: 'csv' | 'arrow',
 ): Promise<TableFile | undefined> {
-  const table = findTable(jsonSchemaOf(contract.response));
+  const table = recordsOf(contract);
   const rows = table?.path.reduce<unknown>((value, name) => (value as Row | undefined)?.[name], body);
   if (!table || !Array.isArray(rows)) return undefined;
   if (format === 'csv') {

@@ -1,5 +1,6 @@
 // What a pack of the operator's own is given. These are the frame's functions, with defaults and checked arguments.
 import { z } from 'zod';
+import { recordsOf } from '../../gate/table-file.ts';
 import { parseRows } from '../../pipelines/parse-rows.ts';
 import type { Source } from '../../pipelines/source.ts';
 import { sha256 } from '../../platform/hash.ts';
@@ -118,11 +119,12 @@ function withDefaults(what: string, own: z.output<typeof shapes.free | typeof sh
 
 function paidOf(given: unknown): Answering {
   const { maxAgeSeconds = null, ...own } = checked('paid', shapes.paid, given);
-  // Without columns, a caller who asks for CSV would pay for JSON.
-  if (own.hasTable && !own.response)
-    throw new UsageError(`paid ${own.path}: hasTable needs a response with a z.array(z.object(…)), for its columns`);
   const freshness = { maxAgeSeconds, reason: maxAgeSeconds ? 'The operator’s limit' : 'The operator has set no limit' };
-  return paid({ freshness, evidence: null, freeSibling: null, ...withDefaults('paid', own) } as never) as Answering;
+  const contract = paid({ freshness, evidence: null, freeSibling: null, ...withDefaults('paid', own) } as never);
+  // Without columns, a caller who asks for CSV would pay for JSON.
+  if (own.hasTable && !recordsOf(contract))
+    throw new UsageError(`paid ${own.path}: hasTable needs a response with a z.array(z.object(…)), for its columns`);
+  return contract as Answering;
 }
 
 /** A timestamp would count as a day of its own, and so make a thin answer chargeable. */

@@ -25,6 +25,10 @@ test.each([
   [packOf(`source({ id: 's', url: 'x', writes: [dataset(table)], schedule: 'hourly' });`), 'must be a cron expression'],
   [packOf(`paid({ ...page, path: '/api/premium/a' });`), 'paid /api/premium/a: credits is required'],
   [packOf(`paid({ ...page, path: '/api/premium/a', credits: 1, hasTable: true });`), 'hasTable needs a response'],
+  [
+    packOf(`paid({ ...page, path: '/api/premium/a', credits: 1, hasTable: true, response: { n: z.int() } });`),
+    'hasTable needs a response',
+  ],
   [packOf(`free({ ...page, path: '/api/a/{id}' });`), '{id} is not declared in params'],
   [packOf(`free({ ...page, params: { id: params.id() } });`), 'its example needs id'],
   [
