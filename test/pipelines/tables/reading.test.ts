@@ -53,6 +53,12 @@ describe('the same rows come from', () => {
     ['windows-1252', iconv.encode(CLEAN, 'windows-1252')],
     ['gzip', gzipSync(CLEAN), 'weather.csv.gz'],
     ['a JSON list', JSON.stringify(ROWS, null, 2), 'weather.json'],
+    ['JSON whose keys change their case', OBJECTS.join('\n').replace('"celsius"', '"Celsius"'), 'weather.jsonl'],
+    [
+      'JSON with a second key like a column’s',
+      JSON.stringify(ROWS.map((row) => ({ _city: 'x', ...row }))),
+      'weather.json',
+    ],
     ['a list in an object', JSON.stringify({ tags: ['a'], meta: { page: {} }, data: ROWS }), 'weather.json'],
     ['JSON Lines', `\ufeff${OBJECTS.join('\r\n\r\n')}`, 'weather.ndjson'],
   ])('%s', async (_, content, from = 'weather.csv') => {
