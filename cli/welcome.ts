@@ -46,6 +46,10 @@ export async function welcome({ url, gate }: Service): Promise<string> {
   const causes = [...groupBy(waiting, ([, { message }]) => message)].map(
     ([message, sources]) => `  ${message}: ${sources.map(([id]) => id).join(', ')}`,
   );
+  const startedAt = new Date(clock.now().getTime() - performance.now()).toISOString();
+  const refusals = sources
+    .filter(([, one]) => ['failed', 'quarantined'].includes(one.status) && (one.attempted_at ?? '') >= startedAt)
+    .map(([id, { message }]) => `  ${id}: ${message}`);
   const samples = await samplesOf(listing, data, clock.now());
   const exampleOf = (contract: Contract): string => requestFor(contract, contract.example(samples)).url;
   const [free, paid] = [firstToTry(listing.contracts, 'free'), firstToTry(listing.contracts, 'paid')];
@@ -60,5 +64,6 @@ export async function welcome({ url, gate }: Service): Promise<string> {
         ]
       : []),
     ...(causes.length > 0 ? ['', 'Sources that are waiting:', ...causes] : []),
+    ...(refusals.length > 0 ? ['', 'Not loaded, so any earlier rows stay in use:', ...refusals] : []),
   ].join('\n');
 }

@@ -49,6 +49,15 @@ test('the welcome names only the operator’s own endpoints, and they answer', a
   expect(up.output.stderr).toBe('');
 });
 
+test('the welcome names the line of a table that is refused', async () => {
+  const other = ownFolder();
+  other.write('almanac.yaml', WEATHER_TABLE);
+  other.write('weather.csv', 'city,day,celsius\nOslo,2026-06-12,warm\n');
+  const refused = await serve(['up'], { ...other.env, ALMANAC_DATA: join(other.path, 'data') });
+  const { stdout } = await refused.stop().finally(other.remove);
+  expect(stdout).toMatch(/Not loaded.*\n +weather: .*line 2.*warm/);
+});
+
 test('the page lists them, asks for nothing that is not loaded, and shows their text as text', async () => {
   const browser = await startBrowser();
   try {
