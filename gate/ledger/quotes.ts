@@ -69,7 +69,7 @@ async function isContested({ tx, at }: Book, quote: QuoteRow, { block, minedAt }
 
 /** Transfers are public, so a stranger can hold an unsigned quote for someone else's wallet. */
 async function refuseIfInDoubt(book: Book, wallet: WalletRow, quote: QuoteRow, payment: Payment): Promise<void> {
-  const advice = `Nothing was claimed. Send a token of that wallet too, or recover with the tx_hash: ${RECOVER_HINT}`;
+  const advice = `Nothing was claimed. Send a paid token of that wallet too, or recover with the tx_hash: ${RECOVER_HINT}`;
   if (wallet.signed_at) {
     throw new ApiError(403, 'signature_required', `The wallet has signed here, and this quote is unsigned. ${advice}`);
   }
@@ -78,10 +78,10 @@ async function refuseIfInDoubt(book: Book, wallet: WalletRow, quote: QuoteRow, p
   }
 }
 
-/** The wallet must be locked, as it is for a revocation. */
+/** The wallet must be locked, as it is for a revocation. A trial's message names no URL, so its token proves nothing. */
 async function isTokenOf(book: Book, token: string | undefined, wallet: string): Promise<boolean> {
   const found = token === undefined ? undefined : await findToken(book.tx, sha256(token));
-  if (!found || faultOf(found, book.at)) return false;
+  if (!found || found.expires_at || faultOf(found, book.at)) return false;
   const owner = book.tx.selectFrom('accounts').select('wallet').where('id', '=', found.account_id);
   return (await owner.executeTakeFirst())?.wallet === wallet;
 }
@@ -122,8 +122,8 @@ export async function confirmQuote(
       `The transfer was mined before the quote was issued. ${RECOVER_HINT}`,
     );
   }
+  const isProven = quote.signed_until !== null || (await isTokenOf(book, bearer ?? given.witness, wallet.address));
   const toppedUp = bearer ? await accountToTopUp(book, bearer, wallet.address) : undefined;
-  const isProven = toppedUp || quote.signed_until !== null || (await isTokenOf(book, given.witness, wallet.address));
   if (!isProven) await refuseIfInDoubt(book, wallet, quote, payment);
 
   const account = toppedUp ?? (await book.openAccount(wallet.address));

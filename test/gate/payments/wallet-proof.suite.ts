@@ -93,6 +93,19 @@ export function walletProofSuite(openedShop) {
     expect((await shop.balanceOf(token)).balance).toBe(150);
   });
 
+  test('a trial token settles no doubt, since another service can pass on the signature that gets one', async () => {
+    const wallet = await newWallet();
+    const { token } = (await shop.post('trial-credits', await shop.signed(wallet, 'trial-credits'))).body;
+    const [strangers, own] = [await quoteFrom(STRANGER, wallet), await signedQuote(wallet)];
+    const tx_hash = await send(wallet);
+    const shown = await shop.paid(PROJECTION, {
+      token,
+      headers: { 'x-payment-quote': strangers, 'x-payment-tx': tx_hash },
+    });
+    expect([outcome(shown), outcome(await confirm(strangers, tx_hash, token))]).toEqual([UNSIGNED, UNSIGNED]);
+    expect((await confirm(own, tx_hash)).body.credits).toBe(100);
+  });
+
   test('a recovery with a memo replaces the token of that quote alone, and only for its wallet', async () => {
     const [wallet, other] = [await newWallet(), await newWallet()];
     const memo = await signedQuote(wallet);
