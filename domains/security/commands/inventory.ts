@@ -7,6 +7,7 @@ import { type Dependency, pinOf } from '../rules/dependency.ts';
 import { LockfileError, LockfileTooLarge, type Place } from '../rules/lockfiles/dependencies.ts';
 import { formatOfFile, MANIFESTS, UNCOVERED, UNREAD_MANIFESTS } from '../rules/lockfiles/formats.ts';
 import { type Lockfile, MAX_LOCKFILE_BYTES, readLockfile } from '../rules/lockfiles/read-lockfile.ts';
+import { compareVersions } from '../rules/versions.ts';
 
 const OTHERS = [...UNCOVERED, ...UNREAD_MANIFESTS];
 const SBOMS = ['CycloneDX', 'SPDX'];
@@ -37,9 +38,20 @@ const contains = (outer: { folder: string }, inner: { folder: string }): boolean
 function allows(asked: Dependency, locked: Dependency): boolean {
   if (asked.foreign || locked.foreign) return Boolean(locked.foreign) && !asked.version;
   const pin = pinOf(locked);
-  if (!pin || asked.version) return pin !== null && pin === pinOf(asked);
+  if (!pin) return false;
+  if (asked.version) {
+    const wanted = pinOf(asked);
+    return wanted !== null && compareVersions(asked.ecosystem, wanted, pin) === 0;
+  }
   const range = asked.ecosystem === 'npm' && semver.validRange(asked.range ?? '');
   return !range || semver.satisfies(pin, range, { includePrerelease: true });
+}
+
+/** A name alone is not enough: an example or a deployment may install a published release of the project. */
+function linksTo(asked: Dependency, member: Dependency, manifest: Lockfile): boolean {
+  if (asked.foreign) return !asked.foreign.includes('://');
+  if (manifest.format === 'requirements.txt') return false;
+  return pinOf(member) ? allows(asked, member) : !asked.version;
 }
 
 export class Inventory {
@@ -115,19 +127,27 @@ export class Inventory {
     );
   }
 
+  /** The project's own packages. An npm lockfile gives their names, and their package.json their versions. */
+  #membersFor(manifest: ReadFile, locks: readonly ReadFile[]): Dependency[] {
+    const top = this.files.find((file) => file.hasWorkspaces && contains(file, manifest));
+    const owned = locks.flatMap((lock) => lock.owned);
+    const ownedKeys = new Set(owned.map(keyOf));
+    const selves = this.files.flatMap(({ self, path, folder }) =>
+      self && path !== manifest.path && (ownedKeys.has(keyOf(self)) || (top && contains(top, { folder }))) ? self : [],
+    );
+    const described = new Set(selves.map(keyOf));
+    return [...selves, ...owned.filter((one) => !described.has(keyOf(one)))];
+  }
+
   /** What a manifest asks for is left out where a lockfile has resolved it, and then counts as direct there. */
   #unresolved(manifest: ReadFile, resolvers: readonly ReadFile[], direct: Set<Dependency>): Dependency[] {
     const locks = resolvers.filter((file) => !isManifest(file));
-    const top = this.files.find((file) => file.hasWorkspaces && contains(file, manifest));
-    const members = this.files.flatMap((file) => (top && contains(top, file) && file.self) || []);
-    const isMember = ({ name, version }: Dependency): boolean =>
-      locks.some(({ owned }) => owned.has(name)) ||
-      members.some((one) => one.name === name && (version ?? one.version) === one.version);
+    const members = groupBy(this.#membersFor(manifest, locks), keyOf);
     return manifest.dependencies.filter((asked) => {
       const { isDirect, mayBeUnused, includes } = manifest.places.get(asked) as Place;
       if (includes) return includes.includes('://');
-      const isOwn = !locks.some(({ byName }) => byName.has(keyOf(asked))) && isMember(asked);
-      if (isOwn && !asked.foreign?.includes('://')) return false;
+      const isMember = members.get(keyOf(asked))?.some((member) => linksTo(asked, member, manifest));
+      if (isMember && !locks.some(({ byName }) => byName.has(keyOf(asked)))) return false;
       const among = asked.version || asked.foreign ? locks : resolvers;
       const held = among.flatMap(({ byName }) => byName.get(keyOf(asked)) ?? []);
       const resolved = held.filter((locked) => allows(asked, locked));

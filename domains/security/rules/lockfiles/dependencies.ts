@@ -78,11 +78,11 @@ export function isRegistryTarball(name: string, url: string): boolean {
 /** The dependencies of one file, without repeats. */
 export class Dependencies {
   readonly places = new Map<Dependency, Place>();
-  /** The names of the project's own packages, which are no dependencies. */
-  readonly owned = new Set<string>();
+  /** The project's own packages, which are no dependencies. */
+  readonly owned: Dependency[] = [];
   readonly uncovered: Uncovered[] = [];
   /** Of a package.json: its own name and version, and whether the packages below it are linked in by theirs. */
-  self: { name: string; version: string } | undefined;
+  self: Dependency | undefined;
   hasWorkspaces = false;
   #ecosystem: Ecosystem = 'npm';
   #place: Place = { line: 1 };
@@ -156,8 +156,8 @@ export class Dependencies {
     this.#add(shown(name), { version: null, foreign: reason });
   }
 
-  own(name: string): void {
-    this.owned.add(normalizePackageName(this.#ecosystem, name));
+  own(name: string, version: string | null = null): void {
+    this.owned.push({ ecosystem: this.#ecosystem, name: normalizePackageName(this.#ecosystem, name), version });
   }
 
   uncover(name: string, reason: string): void {

@@ -55,7 +55,8 @@ export const isManifest = (file: Table): boolean =>
   [...MANIFEST_SECTIONS, ...FORCING].some((path) => sectionAt(file, path));
 
 export function readManifest(manifest: Table, found: Dependencies, lineAt: LineAt): void {
-  if (typeof manifest.name === 'string') found.self = { name: manifest.name, version: textOf(manifest.version) };
+  if (typeof manifest.name === 'string')
+    found.self = { ecosystem: 'npm', name: manifest.name, version: textOf(manifest.version) || null };
   found.hasWorkspaces = 'workspaces' in manifest;
   const seen = new Set<string>();
   for (const section of MANIFEST_SECTIONS) {

@@ -22,7 +22,7 @@ export const isOwnFolder = (origin: string): boolean => isInProject(origin) && !
 function readLocked(name: string, entry: Table, found: Dependencies): void {
   const origin = foreignOrigin(entry);
   const version = textOf(entry.version).replace(/^===?/, '');
-  if (origin !== undefined && isOwnFolder(origin)) found.own(name);
+  if (origin !== undefined && isOwnFolder(origin)) found.own(name, version || null);
   else if (origin !== undefined) found.foreign(name, origin);
   else if (version && version !== '*') found.pinned(name, version);
   else found.unpinned(name, '');

@@ -74,7 +74,7 @@ export function readCycloneDx(bom: Table, found: Dependencies, lineAt: LineAt): 
       parents.push({ table, path });
       const folder = tablesIn(table.properties, 'properties').find((one) => one.name === 'cdx:npm:package:path')?.value;
       found.at({ line: lineAt(...path), isDirect: direct?.has(table['bom-ref']) });
-      if (isWorkspace(folder)) found.own(name);
+      if (isWorkspace(folder)) found.from('npm').own(name);
       else if (purl || table.type !== 'file') readComponent({ purl, name, version, group }, found);
     }
   }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { asSarif } from '../../../../domains/security/commands/as-sarif.ts';
 import { readIgnoreFile } from '../../../../domains/security/commands/ignore-file.ts';
+import { Inventory } from '../../../../domains/security/commands/inventory.ts';
 import { startAlmanac, temporaryDirectory } from '../../../support/almanac.ts';
 import { epssFile, kevCatalog, osv, rated, serveOsv } from '../replies.ts';
 import { runAudit, writeProject } from './project.ts';
@@ -131,6 +132,42 @@ test('a manifest counts where its lockfile has not resolved it, and says what is
     'braces 2.0.0 false',
   ]);
   expect(places(report.unchecked)).toEqual(['package.json:4 added', 'package.json:5 lookalike']);
+});
+
+describe('a lockfile hides nothing that it does not install', () => {
+  const UV = `version = 1
+[[package]]
+name = "vllm"
+version = "0.9.0"
+source = { editable = "." }
+[[package]]
+name = "flask"
+version = "3.0.0"
+source = { registry = "https://pypi.org/simple" }`;
+  const workspace = (name) => ({
+    'package.json': { workspaces: ['libs/*'] },
+    'libs/a/package.json': { name, version: '9.0.0' },
+    'package-lock.json': { packages: { 'libs/a': {}, [`node_modules/${name}`]: { link: true, resolved: 'libs/a' } } },
+  });
+  const asking = (...wanted) => `[project]\nname = "app"\ndependencies = ${JSON.stringify(wanted)}`;
+  const example = (braces, name) => ({ 'example/package.json': { name, dependencies: { braces } } });
+
+  test.each([
+    ['an own name in a requirements file', { 'uv.lock': UV, 'ci/requirements.txt': 'vllm==0.9.0' }, 'vllm'],
+    ['an earlier release of the project', { 'uv.lock': UV, 'a/pyproject.toml': asking('vllm==0.6.0') }, 'vllm'],
+    ['the project at its own version', { 'uv.lock': UV, 'a/pyproject.toml': asking('vllm==0.9', 'vllm>0.8') }, ''],
+    ['a workspace’s name on PyPI', { ...workspace('vllm'), 'pyproject.toml': asking('vllm==9.0.0') }, 'vllm'],
+    ['an earlier release of a workspace', { ...workspace('braces'), ...example('3.0.2') }, 'braces'],
+    ['a range below a workspace', { ...workspace('braces'), ...example('^3.0.0') }, 'braces'],
+    ['a workspace at its own version', { ...workspace('braces'), ...example('9.0.0') }, ''],
+    ['an example named after its dependency', { ...workspace('a'), ...example('^3.0.0', 'braces') }, 'braces'],
+  ])('%s', async (_, files, names) => {
+    const inventory = new Inventory();
+    const folder = project(files);
+    for (const name of Object.keys(files)) inventory.add(join(folder, name));
+    const listed = inventory.listed().filter(({ path }) => !path.endsWith('uv.lock'));
+    expect(listed.map(({ dependency }) => dependency.name).join()).toBe(names);
+  });
 });
 
 test.each([

@@ -90,7 +90,7 @@ describe.skipIf(!hasRecordings)('cve-check and osv-scanner', () => {
       (key) => !pinned.has(key) && !unchecked.some((one) => key.startsWith(`${one}@`)),
     );
     // It takes the project's own packages for the public ones of those names.
-    const own = readLockfile(bytes.toString()).owned;
+    const own = new Set(readLockfile(bytes.toString()).owned.map(({ name }) => name));
     const nameOf = (key) => key.slice(0, key.lastIndexOf('@'));
     expect(unread.map(nameOf).sort()).toEqual([...own].filter(() => format !== 'yarn.lock').sort());
     expect(own.size).toBeLessThanOrEqual(4);
