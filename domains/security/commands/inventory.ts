@@ -1,13 +1,12 @@
 // A project's packages, from all of its lockfiles, manifests and SBOMs.
 import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, resolve, sep } from 'node:path';
-import semver from 'semver';
 import { decodeText, groupBy, messageOf } from '../../../command-frame.ts';
 import { type Dependency, pinOf } from '../rules/dependency.ts';
 import { LockfileError, LockfileTooLarge, type Place } from '../rules/lockfiles/dependencies.ts';
 import { formatOfFile, MANIFESTS, UNCOVERED, UNREAD_MANIFESTS } from '../rules/lockfiles/formats.ts';
 import { type Lockfile, MAX_LOCKFILE_BYTES, readLockfile } from '../rules/lockfiles/read-lockfile.ts';
-import { compareVersions } from '../rules/versions.ts';
+import { compareVersions, isInRange } from '../rules/versions.ts';
 
 const OTHERS = [...UNCOVERED, ...UNREAD_MANIFESTS];
 const SBOMS = ['CycloneDX', 'SPDX'];
@@ -34,7 +33,6 @@ const isManifest = ({ format }: Lockfile): boolean => MANIFESTS.includes(format)
 const contains = (outer: { folder: string }, inner: { folder: string }): boolean =>
   (inner.folder + sep).startsWith(outer.folder.replace(/[/\\]?$/, sep));
 
-/** Python's ranges are taken on trust: a lockfile there holds one version of a name. */
 function allows(asked: Dependency, locked: Dependency): boolean {
   if (asked.foreign || locked.foreign) return Boolean(locked.foreign) && !asked.version;
   const pin = pinOf(locked);
@@ -43,8 +41,7 @@ function allows(asked: Dependency, locked: Dependency): boolean {
     const wanted = pinOf(asked);
     return wanted !== null && compareVersions(asked.ecosystem, wanted, pin) === 0;
   }
-  const range = asked.ecosystem === 'npm' && semver.validRange(asked.range ?? '');
-  return !range || semver.satisfies(pin, range, { includePrerelease: true });
+  return isInRange(asked.ecosystem, pin, asked.range ?? '');
 }
 
 /** A name alone is not enough: an example or a deployment may install a published release of the project. */

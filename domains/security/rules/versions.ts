@@ -38,6 +38,14 @@ export function releaseOf(ecosystem: Ecosystem, version: string): string {
   return ecosystem === 'npm' ? version.replace(/-.*/, '') : version.replace(/(a|b|rc|\.dev)\d.*/, '');
 }
 
+/** What is no range, such as the tag `latest`, allows any version. Poetry's `^` and `~` are npm's. */
+export function isInRange(ecosystem: Ecosystem, version: string, range: string): boolean {
+  if (ecosystem === 'PyPI' && pep440.validRange(range)) return pep440.satisfies(version, range, { prereleases: true });
+  const valid = semver.validRange(range.replaceAll(',', ' '));
+  const comparable = ecosystem === 'npm' ? version : semver.coerce(version, { loose: true });
+  return !valid || !comparable || semver.satisfies(comparable, valid, { includePrerelease: true });
+}
+
 /** A version that nothing allowed by a range such as `^4.17.0` or `>=1.24,<2` is below; null if there is none. */
 export function floorOf(ecosystem: Ecosystem, range: string): string | null {
   if (range.length > MAX_RANGE_LENGTH) return null;

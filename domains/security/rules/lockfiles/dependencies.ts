@@ -30,7 +30,7 @@ export interface Place {
   line: number | (() => number);
   /** Whether the project asks for it itself. Undefined where the file does not say. */
   isDirect?: boolean;
-  /** A peer, an extra or an override: a lockfile need not hold it. */
+  /** A peer or an override: a lockfile need not hold it. */
   mayBeUnused?: boolean;
   /** The entry is no package, but this other requirements file. */
   includes?: string;

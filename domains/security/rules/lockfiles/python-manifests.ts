@@ -10,18 +10,17 @@ import { linesWhere, parseToml } from './toml.ts';
 type Kind = Omit<Place, 'line'>;
 
 const ASKED: Kind = { isDirect: true };
-const OPTIONAL: Kind = { isDirect: true, mayBeUnused: true };
 const FORCED: Kind = { isDirect: false, mayBeUnused: true };
 
 /** Lists of requirements. A `*` is any key. */
 const LISTS: Record<string, Kind> = {
   'project.dependencies': ASKED,
-  'project.optional-dependencies.*': OPTIONAL,
-  'dependency-groups.*': OPTIONAL,
-  'tool.uv.dev-dependencies': OPTIONAL,
-  'tool.pdm.dev-dependencies.*': OPTIONAL,
-  'tool.hatch.envs.*.dependencies': OPTIONAL,
-  'tool.hatch.envs.*.extra-dependencies': OPTIONAL,
+  'project.optional-dependencies.*': ASKED,
+  'dependency-groups.*': ASKED,
+  'tool.uv.dev-dependencies': ASKED,
+  'tool.pdm.dev-dependencies.*': ASKED,
+  'tool.hatch.envs.*.dependencies': ASKED,
+  'tool.hatch.envs.*.extra-dependencies': ASKED,
   'tool.uv.override-dependencies': FORCED,
   'tool.uv.constraint-dependencies': FORCED,
   'tool.uv.build-constraint-dependencies': FORCED,
@@ -29,8 +28,8 @@ const LISTS: Record<string, Kind> = {
 /** Tables from a name to a version, or to a table with one. */
 const TABLES: Record<string, Kind> = {
   'tool.poetry.dependencies': ASKED,
-  'tool.poetry.dev-dependencies': OPTIONAL,
-  'tool.poetry.group.*.dependencies': OPTIONAL,
+  'tool.poetry.dev-dependencies': ASKED,
+  'tool.poetry.group.*.dependencies': ASKED,
   'tool.pdm.resolution.overrides': FORCED,
 };
 const PIPFILE_SETTINGS = ['source', 'requires', 'scripts', 'pipenv'];
@@ -101,7 +100,7 @@ export function readPyproject(text: string, found: Dependencies): void {
   }
   // A build tool is not installed with the project, so only a pinned one counts.
   for (const requirement of valuesAt(file, 'build-system.requires').flat()) {
-    if (/^[^;]*==[^*]*$/.test(textOf(requirement).slice(0, 300))) read(textOf(requirement), OPTIONAL);
+    if (/^[^;]*==[^*]*$/.test(textOf(requirement).slice(0, 300))) read(textOf(requirement), ASKED);
   }
   for (const [path, kind] of Object.entries(TABLES))
     for (const table of valuesAt(file, path)) readTable(table, kind, text, found);

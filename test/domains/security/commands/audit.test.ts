@@ -150,6 +150,8 @@ source = { registry = "https://pypi.org/simple" }`;
     'package-lock.json': { packages: { 'libs/a': {}, [`node_modules/${name}`]: { link: true, resolved: 'libs/a' } } },
   });
   const asking = (...wanted) => `[project]\nname = "app"\ndependencies = ${JSON.stringify(wanted)}`;
+  const poetry = (range) => `[tool.poetry.dependencies]\nflask = "${range}"`;
+  const group = (table) => `[${table}]\nmore = ["flask", "rich"]`;
   const example = (braces, name) => ({ 'example/package.json': { name, dependencies: { braces } } });
 
   test.each([
@@ -161,6 +163,16 @@ source = { registry = "https://pypi.org/simple" }`;
     ['a range below a workspace', { ...workspace('braces'), ...example('^3.0.0') }, 'braces'],
     ['a workspace at its own version', { ...workspace('braces'), ...example('9.0.0') }, ''],
     ['an example named after its dependency', { ...workspace('a'), ...example('^3.0.0', 'braces') }, 'braces'],
+    ['a range that leaves out the locked version', { 'uv.lock': UV, 'old/requirements.txt': 'flask<2' }, 'flask'],
+    ['a range that holds it', { 'uv.lock': UV, 'pyproject.toml': asking('flask~=3.0', 'flask', 'flask==3.*') }, ''],
+    ['a Poetry range that leaves it out', { 'uv.lock': UV, 'pyproject.toml': poetry('^2.1') }, 'flask'],
+    ['a Poetry range that holds it', { 'uv.lock': UV, 'pyproject.toml': poetry('^2.1 || ~3.0') }, ''],
+    [
+      'an extra that is not locked',
+      { 'uv.lock': UV, 'pyproject.toml': group('project.optional-dependencies') },
+      'rich',
+    ],
+    ['a group that is not locked', { 'uv.lock': UV, 'pyproject.toml': group('dependency-groups') }, 'rich'],
   ])('%s', async (_, files, names) => {
     const inventory = new Inventory();
     const folder = project(files);
