@@ -91,7 +91,12 @@ export async function audit({ words, flags, service, now }: CommandCall): Promis
     const isList = Inventory.takes(path) || (!from && only !== 'models' && (!syntax || /\.(json|toml)$/.test(path)));
     if (isList && only !== 'models') inventory.add(path);
     // A manifest can hold settings, and a lockfile cannot.
-    if (!scan || !syntax || ignoreFiles.includes(path) || (isList && !/(package\.json|pyproject\.toml)$/.test(path)))
+    if (
+      !scan ||
+      !syntax ||
+      ignoreFiles.includes(path) ||
+      (isList && !/(package\.json|pyproject\.toml|setup\.cfg)$/.test(path))
+    )
       return;
     try {
       scan.scanFile(path, syntax, show(path));

@@ -109,7 +109,7 @@ export class Inventory {
         path,
         reason:
           ecosystem === 'PyPI'
-            ? 'it is a program, and is not run; add a lockfile'
+            ? 'its requirements are not read; add a lockfile'
             : `this ecosystem is not covered (${ecosystem})`,
       }));
   }

@@ -101,10 +101,6 @@ export class Dependencies {
     return this;
   }
 
-  get isEmpty(): boolean {
-    return this.#found.size === 0;
-  }
-
   get all(): Dependency[] {
     return [...this.#found.values()];
   }

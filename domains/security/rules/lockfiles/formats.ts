@@ -67,7 +67,7 @@ export const UNCOVERED: Uncovered[] = [
 
 /** Manifests that are not read. One matters where no file of its ecosystem lies at or above it. */
 export const UNREAD_MANIFESTS: { ecosystem: string; name: RegExp }[] = [
-  { ecosystem: 'PyPI', name: /^setup\.py$/ },
+  { ecosystem: 'PyPI', name: /^setup\.(py|cfg)$/ },
   { ecosystem: 'conda', name: /^environment\.ya?ml$/ },
   { ecosystem: 'Rust', name: /^Cargo\.toml$/ },
   { ecosystem: 'Ruby', name: /^Gemfile$/ },

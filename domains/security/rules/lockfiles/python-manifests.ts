@@ -104,11 +104,17 @@ export function readPyproject(text: string, found: Dependencies): void {
   }
   for (const [path, kind] of Object.entries(TABLES))
     for (const table of valuesAt(file, path)) readTable(table, kind, text, found);
-  if (valuesAt(file, 'project.dynamic').flat().includes('dependencies') && found.isEmpty) {
-    found
-      .at({ line: 1, mayBeUnused: true })
-      .skipped('dynamic dependencies', 'the build tool works them out; audit a lockfile');
-  }
+  if (valuesAt(file, 'project.dynamic').flat().includes('dependencies')) readDynamic(file, found);
+}
+
+/** Dependencies that `[project]` leaves to the build tool. Poetry's are in its own table, which is read anyway. */
+function readDynamic(file: Table, found: Dependencies): void {
+  const lists = valuesAt(file, 'tool.setuptools.dynamic.dependencies.file').flat().map(textOf);
+  for (const includes of lists) readEntry(`-r ${includes}`, found.at({ line: 1, includes }));
+  if (lists.length > 0 || valuesAt(file, 'tool.poetry.dependencies').length > 0) return;
+  found
+    .at({ line: 1, mayBeUnused: true })
+    .skipped('dynamic dependencies', 'the build tool works them out; audit a lockfile');
 }
 
 export function readPipfile(text: string, found: Dependencies): void {

@@ -21,6 +21,7 @@ const LOCK = {
     'node_modules/braces': { version: '3.0.2' },
   },
 };
+const DYNAMIC = '[project]\ndynamic = ["dependencies"]\n[dependency-groups]\ndev = ["pytest==8.0"]\n';
 
 const directory = temporaryDirectory();
 let almanac;
@@ -204,6 +205,22 @@ test.each([
   ['a missing include', { 'requirements.txt': '-r gone.txt' }, [], 3, /gone.txt cannot be read/],
   ['another ecosystem', { 'requirements.txt': 'flask==1.0', 'go.mod': 'module a' }, [], 3, /not covered \(Go\)/],
   ['a setup.py alone', { 'setup.py': '' }, [], 3, /add a lockfile/],
+  ['a setup.cfg alone', { 'setup.cfg': '', 'pyproject.toml': '[build-system]' }, [], 3, /add a lockfile/],
+  ['dynamic dependencies beside a pinned group', { 'pyproject.toml': DYNAMIC }, [], 3, /works them out/],
+  [
+    'dynamic dependencies from a file',
+    { 'pyproject.toml': `${DYNAMIC}[tool.setuptools.dynamic]\ndependencies.file = ["pins"]`, pins: 'flask==1.0' },
+    [],
+    0,
+    /"packages_checked": 2/,
+  ],
+  [
+    'dynamic dependencies from Poetry’s table',
+    { 'pyproject.toml': `${DYNAMIC}[tool.poetry.dependencies]\nflask = "1.0"` },
+    [],
+    0,
+    /"packages_checked": 2/,
+  ],
   ['a setup.py beside pins', { 'setup.py': '', 'requirements.txt': 'flask==1.0' }, [], 0, /"clean"/],
   ['nothing to audit', { 'notes.md': '' }, [], 3, /nothing to audit/],
   ['a model, where the service has no calendar', { 'app.py': 'ask(model="gpt-4")' }, [], 3, /calendar/],
