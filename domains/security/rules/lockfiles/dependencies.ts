@@ -48,6 +48,11 @@ export function isInProject(path: string): boolean {
   return !/^(\.\.|[/\\~$])|:/.test(path) && !path.includes('/../');
 }
 
+/** A folder of the project, whose own dependencies the lockfile lists. An archive there is someone else's code. */
+export function isOwnFolder(path: string): boolean {
+  return isInProject(path) && !/\.(whl|egg|zip|tar|t?(gz|bz2?|xz|lz)|lzma|zst)(#|$)/i.test(path);
+}
+
 /** A piece of the caller's file, fit to send back: short, printable, and without the password or query of a URL. */
 export function shown(text: string): string {
   const printable = text.slice(0, MAX_SHOWN_LENGTH * 10).replace(/[^ -~]/g, '?');
@@ -72,7 +77,9 @@ export function splitAtName(text: string): [name: string, rest: string] {
 /** Mirrors keep the registry's layout, `<name>/-/<file>`, so the host does not matter. */
 export function isRegistryTarball(name: string, url: string): boolean {
   const plain = url.replace(/%2f/gi, '/').replace(/%40/g, '@');
-  return /^https?:/.test(plain) && (plain.includes(`/${name}/-/`) || plain.includes(`/${name}/download/`));
+  // GitHub Packages has a layout of its own, and only scoped names.
+  const layouts = [`/${name}/-/`, `/${name}/download/`, ...(name.startsWith('@') ? [`/download/${name}/`] : [])];
+  return /^https?:/.test(plain) && layouts.some((layout) => plain.includes(layout));
 }
 
 /** The dependencies of one file, without repeats. */

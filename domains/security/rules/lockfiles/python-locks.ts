@@ -1,5 +1,5 @@
 // poetry.lock, uv.lock, pdm.lock and pylock.toml, which have a table for each package, and Pipfile.lock.
-import { type Dependencies, isInProject, isTable, LockfileError, NotCovered } from './dependencies.ts';
+import { type Dependencies, isOwnFolder, isTable, LockfileError, NotCovered } from './dependencies.ts';
 import { badEntry, entriesOf, type LineAt, type Table, textOf } from './json.ts';
 import { linesWhere, parseToml } from './toml.ts';
 
@@ -15,9 +15,6 @@ export function foreignOrigin(entry: Table): string | undefined {
   );
   return places.find((place) => typeof place === 'string') ?? (source === entry ? undefined : 'an unknown source');
 }
-
-/** A folder of the project, whose own dependencies the lockfile lists. An archive there is someone else's code. */
-export const isOwnFolder = (origin: string): boolean => isInProject(origin) && !/\.(whl|zip|gz|bz2|xz)$/.test(origin);
 
 function readLocked(name: string, entry: Table, found: Dependencies): void {
   const origin = foreignOrigin(entry);

@@ -1,9 +1,9 @@
 // pyproject.toml, with the tables of Poetry, uv, PDM and Hatch, and Pipfile.
 import { normalizePackageName } from '../../../common/cohort.ts';
 import { exactVersion } from '../versions.ts';
-import { badLine, type Dependencies, isTable, LockfileError, type Place } from './dependencies.ts';
+import { badLine, type Dependencies, isOwnFolder, isTable, LockfileError, type Place } from './dependencies.ts';
 import { badEntry, entriesOf, type Table, textOf } from './json.ts';
-import { foreignOrigin, isOwnFolder } from './python-locks.ts';
+import { foreignOrigin } from './python-locks.ts';
 import { readEntry } from './requirements.ts';
 import { linesWhere, parseToml } from './toml.ts';
 
@@ -52,6 +52,9 @@ function readOrigin(name: string, source: Table, found: Dependencies): boolean {
   return true;
 }
 
+/** Where such a source of uv's does not apply, the package comes from the index. */
+const isConditional = (source: Table): boolean => ['marker', 'extra', 'group'].some((key) => key in source);
+
 function readTable(table: unknown, kind: Kind, text: string, found: Dependencies): void {
   for (const [name, given] of entriesOf(table, 'dependencies')) {
     if (name === 'python') continue;
@@ -86,7 +89,7 @@ export function readPyproject(text: string, found: Dependencies): void {
     const source = sources.get(name);
     found.at({ ...kind, line });
     if (project && name === project) found.own(name);
-    else if (!source || !readOrigin(name, source, found)) {
+    else if (!source || !readOrigin(name, source, found) || (isConditional(source) && head?.includes('=='))) {
       const problem = readEntry(requirement.trim(), found);
       if (problem) throw badLine(line(), requirement, problem);
     }

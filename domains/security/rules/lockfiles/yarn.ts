@@ -1,5 +1,5 @@
 // yarn.lock, classic and berry.
-import { badLine, type Dependencies, isInProject, isRegistryTarball, splitAtName } from './dependencies.ts';
+import { badLine, type Dependencies, isOwnFolder, isRegistryTarball, splitAtName } from './dependencies.ts';
 import { fieldOf, keyOf, type OutlineNode, outlineOf } from './outline.ts';
 
 function readBerry(resolution: string, found: Dependencies): void {
@@ -21,8 +21,7 @@ function readClassic(entry: OutlineNode, found: Dependencies): void {
   const resolved = fieldOf(entry, 'resolved');
   const isForeign = resolved ? !isRegistryTarball(name, resolved) : /[:/]/.test(range);
   // npm writes a workspace into yarn.lock as a link to its folder.
-  if (resolved?.startsWith('file:') && !/\.(tgz|gz)(#|$)/.test(resolved) && isInProject(resolved.slice('file:'.length)))
-    found.own(name);
+  if (resolved?.startsWith('file:') && isOwnFolder(resolved.slice('file:'.length))) found.own(name);
   else if (isForeign) found.foreign(name, resolved ?? range);
   else found.pinned(name, version);
 }

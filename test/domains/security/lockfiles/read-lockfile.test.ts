@@ -76,6 +76,25 @@ test('a component with no purl, or of another ecosystem, is named', () => {
   ]);
 });
 
+test.each(['tgz', 'tar', 'tbz', 'tar.lz', 'egg', 'ZIP'])('a vendored .%s is not the project’s own code', (kind) => {
+  const path = `vendor/a-1.0.${kind}`;
+  expect(listOf(JSON.stringify({ _meta: {}, default: { a: { path } } }))).toEqual(['a !']);
+  expect(listOf(`a@file:${path}:\n  version "1.0.0"\n  resolved "file:${path}#0a"`)).toEqual(['a !']);
+});
+
+test('a uv source that holds only in some cases leaves the pin to be checked', () => {
+  const sources = `a = [{ path = "a", marker = "os_name == 'nt'" }]\nb = { workspace = true, extra = "x" }`;
+  expect(listOf(`[project]\ndependencies = ["a==1", "b==2"]\n[tool.uv.sources]\n${sources}`)).toEqual(['a@1', 'b@2']);
+});
+
+test('GitHub Packages is a registry, and a release’s download is not', () => {
+  const packages = {
+    'node_modules/@s/a': { version: '1.0.0', resolved: 'https://npm.example/download/@s/a/1.0.0/0a1b' },
+    'node_modules/b': { version: '1.0.0', resolved: 'https://git.example/s/r/releases/download/b/b.tgz' },
+  };
+  expect(listOf(JSON.stringify({ packages }))).toEqual(['@s/a@1.0.0', 'b !']);
+});
+
 test('a password in a URL is not sent back', () => {
   expect(JSON.stringify(readLockfile('tool @ git+https://user:secret@git.example/t.git'))).not.toContain('secret');
 });
