@@ -89,7 +89,9 @@ export class Almanac {
   /** Like `call` for any path, in any format, and it returns an empty answer too. */
   async raw(path: string, params: Record<string, unknown> = {}, options: CallOptions = {}): Promise<RawAnswer> {
     const request = requestOf(path, params, options.method);
-    if (ACCOUNT_ROUTE.test(request.url)) return this.#gate.ok({ ...request, headers: this.#bearer() });
+    // A free watch's key is its token.
+    const isOwned = ACCOUNT_ROUTE.test(request.url) || (this.token && request.url.startsWith('/api/watches/'));
+    if (isOwned) return this.#gate.ok({ ...request, headers: this.#bearer() });
     if (!request.url.startsWith('/api/premium/')) return this.#free(request);
     const endpoint = endpointAt(await this.endpoints(), request.url);
     if (!endpoint?.credits || (endpoint.method === 'POST' && !request.body)) {

@@ -80,11 +80,13 @@ export async function createMcpServer(
     await find(path);
     if (/format=arrow/i.test(path) || /arrow/i.test(String(params.format)))
       throw new AlmanacError('invalid_parameter', 'Ask for json or csv.');
-    const { json, receipt, bytes } = await almanac.raw(path, params, options);
+    const { json, receipt, bytes, headers } = await almanac.raw(path, params, options);
     if (Object.keys(json).length === 0) return pages.first(textOf({ bytes }));
     return {
       billing: json.billing,
       freshness: json.freshness,
+      // It is given once, and opens only the watch that an x402 payment bought.
+      payment_token: headers.get('x-payment-token') ?? undefined,
       ...json,
       receipt: receipt && { id: receipt.id, verified: true },
     };
