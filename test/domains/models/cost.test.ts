@@ -289,6 +289,19 @@ test('ids that a local server repeats, and row numbers, merge nothing', async ()
   expect((await price(rows, rows)).total_usd).toBe(8);
 });
 
+test.each(['response', 'result', 'body'])('a logger’s message does not hide the reply under %s', async (key) => {
+  const rows = ['called', { role: 'user' }].map((message) => ({ message, [key]: reply('gpt-g', chat(M, 0)) }));
+  expect(await price(rows)).toMatchObject({ total_usd: 4, rows: 2, unpriced: [] });
+});
+
+test('Gemini’s batch results and repeated replies are told at Vertex and in snake case', async () => {
+  const response = gemini({ promptTokenCount: M });
+  const python = { model_version: 'gemini-g', response_id: 'a'.repeat(22), usage_metadata: { prompt_token_count: M } };
+  expect((await price([{ status: '', processed_time: AT, response }])).total_usd).toBe(0.5);
+  expect((await price([{ key: 'a', response: python }])).total_usd).toBe(0.5);
+  expect(await price([python, python])).toMatchObject({ total_usd: 1, duplicates: 1 });
+});
+
 describe('Codex', () => {
   const at = (second) => new Date(Date.parse(AT) + second * 1000).toISOString();
   const event = (second, type, payload) => ({ timestamp: at(second), type, payload });

@@ -17,10 +17,16 @@ function usageIn(reply: Row): unknown {
 }
 
 /** Claude Code, stream events, batch results and people's own logs each put the reply under a key. */
-function replyIn(row: Row): Row {
-  const inner = rowOf(row.message ?? row.response ?? row.result ?? row.body ?? row.metadata);
-  if (inner === NOTHING || usageIn(inner)) return inner;
-  return rowOf(inner.body ?? inner.message);
+function replyIn({ message, response, result, body, metadata }: Row): Row | undefined {
+  return replyAt(message) ?? replyAt(response) ?? replyAt(result) ?? replyAt(body) ?? replyAt(metadata);
+}
+
+function replyAt(value: unknown): Row | undefined {
+  const outer = rowOf(value);
+  if (outer === NOTHING) return undefined;
+  if (usageIn(outer)) return outer;
+  const inner = rowOf(outer.body ?? outer.message);
+  return usageIn(inner) ? inner : undefined;
 }
 
 function usd(value: unknown): Money {
@@ -75,9 +81,14 @@ function addTools(call: Call, given: Row, reply: Row): void {
   }
 }
 
+/** What OpenAI and Anthropic, Vertex, and Gemini each put beside a batch's reply. */
+function isBatchLine({ custom_id, processed_time, key }: Row, reply: Row): boolean {
+  return custom_id !== undefined || ((processed_time ?? key) !== undefined && reply.usage === undefined);
+}
+
 function tierOf(given: Row, reply: Row, row: Row): string | undefined {
   if (given.speed === 'fast') return 'fast';
-  if (reply !== row && (row.custom_id !== undefined || (row.key !== undefined && reply.usageMetadata))) return 'batch';
+  if (reply !== row && isBatchLine(row, reply)) return 'batch';
   const tier = given.service_tier ?? reply.service_tier ?? given.trafficType ?? given.traffic_type ?? given.serviceTier;
   return textOf(
     tier ?? (reply.serviceTier && (rowOf(reply.serviceTier).type ?? reply.serviceTier)) ?? row.service_tier,
@@ -86,10 +97,11 @@ function tierOf(given: Row, reply: Row, row: Row): string | undefined {
 
 /** A flat row's own `id` may be a row number, so only a vendor's ids tell copies. */
 function idOf(reply: Row, row: Row): string | undefined {
-  const id = textOf(reply.id ?? reply.responseId);
+  const googles = reply.responseId ?? (reply.usage_metadata && reply.response_id);
+  const id = textOf(reply.id ?? googles);
   if (!id) return undefined;
   if (id.startsWith('msg_') || (reply !== row && row.type === 'assistant')) return id;
-  const isVendors = reply.object !== undefined || reply.responseId !== undefined || /^(chatcmpl-|resp_|gen-)/.test(id);
+  const isVendors = reply.object !== undefined || googles !== undefined || /^(chatcmpl-|resp_|gen-)/.test(id);
   return isVendors && id.length >= MIN_UNIQUE_ID ? id : undefined;
 }
 
@@ -102,7 +114,7 @@ export function callOf(row: Row, file: string, line: number): Call | undefined {
   let reply = row;
   let given = rowOf(usageIn(row));
   if (given === NOTHING) {
-    const inner = replyIn(row);
+    const inner = replyIn(row) ?? NOTHING;
     const found = inner === NOTHING ? NOTHING : rowOf(usageIn(inner));
     given = found === NOTHING ? row : found;
     if (found !== NOTHING) reply = inner;
