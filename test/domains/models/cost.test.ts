@@ -302,6 +302,19 @@ test('Gemini’s batch results and repeated replies are told at Vertex and in sn
   expect(await price([python, python])).toMatchObject({ total_usd: 1, duplicates: 1 });
 });
 
+describe('the result of a run of Claude Code', () => {
+  const usage = message(300_000, 0);
+  const result = (session_id) => ({ type: 'result', session_id, num_turns: 3, model: 'claude-c', usage });
+  const step = { type: 'assistant', session_id: 'a', message: { model: 'claude-c', usage: message(100_000, 0) } };
+
+  test('is left out only where its own messages were counted, and is no one long prompt', async () => {
+    expect(await price([step, step, step, result('a'), result('b'), result('c')])).toMatchObject({
+      total_usd: 2.7,
+      rows: 5,
+    });
+  });
+});
+
 describe('Codex', () => {
   const at = (second) => new Date(Date.parse(AT) + second * 1000).toISOString();
   const event = (second, type, payload) => ({ timestamp: at(second), type, payload });

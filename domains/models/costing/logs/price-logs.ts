@@ -32,6 +32,7 @@ class FileSink implements RowSink {
   readonly #tally: Tally;
   readonly #codex: CodexLogs;
   readonly #spans: Spans;
+  readonly #runsWithMessages = new Set<unknown>();
 
   constructor(file: string, tally: Tally, codex: CodexLogs, spans: Spans) {
     this.#file = file;
@@ -60,7 +61,8 @@ class FileSink implements RowSink {
     const file = this.#file;
     const { type } = row;
     // Claude Code ends a run with the sum of its messages.
-    if (type === 'result' && this.calls > 0) return false;
+    if (type === 'assistant') this.#runsWithMessages.add(row.session_id);
+    else if (type === 'result' && this.#runsWithMessages.has(row.session_id)) return false;
     let call = callOf(row, file, line);
     if (!call) {
       if (row.payload !== undefined && type !== undefined) return this.#codex.add(row, file, line);

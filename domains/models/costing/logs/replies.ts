@@ -1,5 +1,6 @@
 // A call from a reply, from a line that wraps one, or from a flat row of counts.
 import { fromUsd, type Money } from '../money.ts';
+import type { Usage } from '../price-usage.ts';
 import { BadRow, type Call, count, NOTHING, type Part, quoted, type Row, rowOf, rowsOf, textOf } from './call.ts';
 import { loggedDay } from './logged-day.ts';
 import { invocationUsage, usageOf } from './usage-objects.ts';
@@ -160,19 +161,26 @@ export function callOf(row: Row, file: string, line: number): Call | undefined {
   }
   addTools(call, given, reply);
   if (given === row) readFlatRow(call, row);
+  else if (row.type === 'result') spreadOver(call, count(row.num_turns));
   return call;
 }
 
-/** A row of an export can be the sum of many requests. */
+function cachedIn({ cache_read = 0, cache_write = 0, cache_write_1h = 0 }: Usage): number {
+  return cache_read + cache_write + cache_write_1h;
+}
+
+/** A row can be the sum of many requests. */
+function spreadOver(call: Call, requests: number): void {
+  const usage = call.parts[0]?.usage;
+  if (!usage || requests <= 1) return;
+  usage.requests = requests;
+  call.promptTokens = ((usage.input ?? 0) + cachedIn(usage)) / requests;
+}
+
 function readFlatRow(call: Call, row: Row): void {
-  const { usage } = call.parts[0] ?? { usage: {} };
-  const cached = (usage.cache_read ?? 0) + (usage.cache_write ?? 0) + (usage.cache_write_1h ?? 0);
-  if (cached > 0 && (row.cache_read_tokens || row.cache_write_tokens) && !row.total_tokens) {
+  if ((row.cache_read_tokens || row.cache_write_tokens) && !row.total_tokens && cachedIn(call.parts[0]?.usage ?? {})) {
     call.note =
       'cache_read_tokens and cache_write_tokens were taken as parts of the input; add total_tokens if they are not';
   }
-  const requests = count(row.requests);
-  if (requests <= 1) return;
-  usage.requests = requests;
-  call.promptTokens = ((usage.input ?? 0) + cached) / requests;
+  spreadOver(call, count(row.requests));
 }
