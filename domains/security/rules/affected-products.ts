@@ -3,7 +3,7 @@ import type { Ecosystem } from '../../common/cohort.ts';
 import type { ShownProduct } from '../contracts/cve.ts';
 import type { Advisory, AffectedProduct, ProductStatus, VersionRange } from '../datasets.ts';
 import { looseName } from './loose-name.ts';
-import { describeRange } from './version-match.ts';
+import { describeRange, versionStatus } from './version-match.ts';
 import { boundVersion } from './versions.ts';
 
 type Stated = AffectedProduct['versions'][number];
@@ -95,12 +95,19 @@ export function versionsAffected(
   const ranges: VersionRange[] = [];
   const versions: string[] = [];
   const isVersion = (bound: string | null): boolean => bound === null || boundVersion(ecosystem, bound) !== null;
+  // Some issuers repeat the fixed version as the first one, and such an empty range would clear every version.
+  const isUsable = (range: VersionRange): boolean => {
+    if (![range.introduced, range.fixed, range.last_affected].every(isVersion)) return false;
+    const first = range.introduced && boundVersion(ecosystem, range.introduced);
+    return (
+      !first || versionStatus(ecosystem, first, { ranges: [range], versions: [], is_malware: false }) !== 'cleared'
+    );
+  };
   for (const { default_status, versions: stated } of products) {
     if (default_status === 'affected' || stated.length === 0) return undefined;
     for (const span of stated.flatMap(spansOf).filter(({ status }) => status !== 'unaffected')) {
       if (span.status === 'unknown') return undefined;
-      if ('range' in span && [span.range.introduced, span.range.fixed, span.range.last_affected].every(isVersion))
-        ranges.push(span.range);
+      if ('range' in span && isUsable(span.range)) ranges.push(span.range);
       // One version, with nothing said of the others, is only the one that was tested.
       else if ('text' in span && default_status === 'unaffected' && isVersion(span.text)) versions.push(span.text);
       else return undefined;
