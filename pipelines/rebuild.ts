@@ -1,13 +1,15 @@
 import { UsageError } from '../schemas/errors.ts';
 import { changes, observedDays, pastChanges } from '../schemas/service/datasets.ts';
+import { groupBy } from '../schemas/values/collections.ts';
 import { type ListedRound, listRounds } from '../snapshots/archive.ts';
 import { standingChanges } from '../snapshots/change-log.ts';
 import { findDamage } from '../snapshots/damage.ts';
 import { type DatasetDiff, diffDatasets } from '../snapshots/diff.ts';
 import { outdated } from '../snapshots/migrate.ts';
+import type { Release } from '../snapshots/release.ts';
 import { keepRelease, trimmedSources } from '../snapshots/retention.ts';
 import { sql } from '../snapshots/sql.ts';
-import { Transaction } from '../snapshots/transaction.ts';
+import { type Change, Transaction } from '../snapshots/transaction.ts';
 import { hashOfParts } from '../snapshots/write-part.ts';
 import { type Corrections, correctionsOf } from './correct-log.ts';
 import { loadInto, type PastRound } from './load-rounds.ts';
@@ -17,7 +19,8 @@ import { groupsOf, type Related } from './related-jobs.ts';
 import { canRewind, empty, rewind } from './rewind.ts';
 import type { RunRecord } from './run-log.ts';
 import type { Runner } from './runner.ts';
-import { isSource } from './source-entry.ts';
+import type { Derivation, Source } from './source.ts';
+import { feedsOf, isSource } from './source-entry.ts';
 
 export interface RebuildOptions {
   isDryRun?: boolean;
@@ -58,10 +61,25 @@ async function dropDamagedRecords({ options: { warehouse, log } }: Runner): Prom
   return hasLostChanges;
 }
 
+/** A pack may add rows to the service's own datasets, and while it is off they cannot be loaded again. */
+function absentSourcesOf({ jobs, datasets }: Related, { datasets: stored }: Release): string[] {
+  if (!jobs.some(({ domain }) => domain === 'service')) return [];
+  const writers = new Set(datasets.flatMap(({ name }) => Object.keys(stored[name]?.confirmed ?? {})));
+  return [...writers].filter((id) => !jobs.some((job) => job.id === id));
+}
+
 async function plansFor(runner: Runner, names: readonly string[], notes: string[]): Promise<Plan[]> {
   const { store, data } = runner.options.warehouse;
   const [archived, trimmed] = [await listRounds(store), await trimmedSources(store)];
   return groupsOf(runner, runner.select(names)).flatMap((group): Plan[] => {
+    function passBy(cause: string): Plan[] {
+      if (names.length > 0) throw new UsageError(`${cause}, so a rebuild would lose history. Name other sources.`);
+      notes.push(`${cause}, so their datasets were left as they are.`);
+      return [];
+    }
+
+    const absent = absentSourcesOf(group, data.release);
+    if (absent.length > 0) return passBy(`The packs of ${absent.join(', ')} are not loaded`);
     const sources = group.jobs.filter(isSource);
     const rounds = archived.filter(({ source }) => sources.some(({ id }) => id === source));
     const cut = sources.filter(({ id, keepsNoHistory }) => !keepsNoHistory && trimmed.includes(id)).map(({ id }) => id);
@@ -69,16 +87,19 @@ async function plansFor(runner: Runner, names: readonly string[], notes: string[
     const gone = `The early captures of ${cut.join(', ')} are gone`;
     const [old] = outdated(data.release, group.datasets);
     if (old) throw new UsageError(`${gone}, so a rebuild of ${old.name} would lose history. Declare a migration.`);
-    if (!group.datasets.every(canRewind)) {
-      if (names.length > 0) throw new UsageError(`${gone}, so a rebuild would lose history. Name other sources.`);
-      notes.push(`${gone}, so their datasets were left as they are.`);
-      return [];
-    }
+    if (!group.datasets.every(canRewind)) return passBy(gone);
     const firsts = cut.map((id) => rounds.find(({ source }) => source === id)?.at ?? '');
     const from = firsts.sort().at(-1) as string;
     notes.push(`${gone}, so what was loaded live before ${from} was kept.`);
     return [{ ...group, from, rounds: rounds.filter(({ at }) => at >= from) }];
   });
+}
+
+/** The types of change that a round of the source may log, its derivations' included. */
+function typesOf(source: Source, derivations: readonly Derivation[]): string[] {
+  const fed = feedsOf(source, derivations);
+  const derived = derivations.filter(({ writes }) => writes.some(({ name }) => fed.includes(name)));
+  return [source, ...derived].flatMap(({ logs = [] }) => logs);
 }
 
 /** Compares only the types that these jobs declare, at the times of their own rounds. */
@@ -88,25 +109,25 @@ async function correctLog(
   plans: Plan[],
   found: Transaction['changes'],
 ): Promise<Corrections> {
-  const all: Corrections = { retracted: [], logged: [] };
-  for (const { jobs, datasets, rounds } of plans) {
-    const derived = runner.options.pipelines.derivations.filter(({ writes }) =>
-      writes.some((one) => datasets.includes(one)),
-    );
-    const types = [...jobs.filter((job) => !(isSource(job) && job.keepsNoHistory)), ...derived].flatMap(
-      ({ logs = [] }) => logs,
-    );
-    if (types.length === 0) continue;
-    const times = new Set(rounds.map(({ at }) => at));
-    const standing = await standingChanges(tx.released, sql`type IN ${types}`);
-    const { retracted, logged } = correctionsOf(
-      standing.filter(({ at }) => times.has(at)),
-      found.filter(({ type, at }) => types.includes(type) && times.has(at)),
-    );
-    all.retracted = all.retracted.concat(retracted);
-    all.logged = all.logged.concat(logged);
-  }
-  const now = runner.options.clock.now().toISOString();
+  const { pipelines, warehouse, clock } = runner.options;
+  const types = new Map(pipelines.sources.map((source) => [source.id, typesOf(source, pipelines.derivations)]));
+  const timeless = pipelines.sources.filter(({ keepsNoHistory }) => keepsNoHistory).map(({ id }) => id);
+  const redone = new Set(
+    plans.flatMap(({ rounds }) => rounds.filter(({ source }) => !timeless.includes(source)).map(({ key }) => key)),
+  );
+  const compared = [...new Set(plans.flatMap(({ jobs }) => jobs.flatMap(({ id }) => types.get(id) ?? [])))];
+  if (compared.length === 0) return { retracted: [], logged: [] };
+  const roundsAt = groupBy(await listRounds(warehouse.store), ({ at }) => at);
+  // A source that is not loaded may have logged any type.
+  const authorsOf = ({ type, at }: Change): ListedRound[] =>
+    roundsAt.get(at)?.filter(({ source }) => types.get(source)?.includes(type) ?? true) ?? [];
+  const isRedone = ({ key }: ListedRound): boolean => redone.has(key);
+  const isOwn = (change: Change): boolean => authorsOf(change).some(isRedone);
+  const standing = await standingChanges(tx.released, sql`type IN ${compared}`);
+  const { retracted, logged } = correctionsOf(standing.filter(isOwn), found.filter(isOwn));
+  // An entry does not name its source, so it stays if a round of the same moment that was not redone could have made it.
+  const all = { retracted: retracted.filter((entry) => authorsOf(entry).every(isRedone)), logged };
+  const now = clock.now().toISOString();
   for (const entry of all.retracted) tx.retract(entry, now);
   for (const change of all.logged) tx.logChange(change);
   return all;
