@@ -4,6 +4,7 @@ import { Data } from '../snapshots/data.ts';
 import { keptRelease } from '../snapshots/release.ts';
 import { keepRelease } from '../snapshots/retention.ts';
 import { sql } from '../snapshots/sql.ts';
+import type { Transaction } from '../snapshots/transaction.ts';
 import { relatedTo } from './related-jobs.ts';
 import { ETAG_PREFIX, type Runner } from './runner.ts';
 
@@ -31,21 +32,29 @@ export async function rollBack(runner: Runner, sequence: number, names: readonly
   await warehouse.store.delete(ids.map((id) => `${ETAG_PREFIX}${id}.json`));
   await keepRelease(warehouse.store, (await warehouse.refresh()).release.sequence);
   const then = new Data(warehouse.engine, target);
-  await warehouse.transact(async (tx) => {
+
+  async function takeBackDays(tx: Transaction): Promise<void> {
     for (const dataset of [observedDays, pastChanges] as Dataset[]) {
       await tx.rewrite(dataset, sql`FROM ${dataset} WHERE source NOT IN ${ids}`);
       await tx.put(dataset, await then.rows(dataset, sql`source IN ${ids}`));
     }
-  });
-  await warehouse.release(async (base) => {
+  }
+
+  await warehouse.transact(takeBackDays, (base) => {
     const revised = Object.entries(target.datasets).map(([name, entry]) => {
       const { hash, revised_in } = base.datasets[name] ?? {};
       return [name, { ...entry, revised_in: hash === entry.hash ? revised_in : base.sequence + 1 }];
     });
+    // Whether a source may be sold is today's decision, not part of its data.
+    const states = Object.entries(target.sources).map(([id, entry]) => [
+      id,
+      { ...entry, switched_off: base.sources[id]?.switched_off },
+    ]);
     const own = datasets.map(({ name }) => name);
     return {
+      ...base,
       datasets: taking(base.datasets, Object.fromEntries(revised), own),
-      sources: taking(base.sources, target.sources, ids),
+      sources: taking(base.sources, Object.fromEntries(states), ids),
     };
   });
   return ids;

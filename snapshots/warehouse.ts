@@ -125,13 +125,19 @@ export class Warehouse {
     });
   }
 
-  /** Runs `work` and releases what it wrote, all or nothing. `work` runs again if what it relied on has changed. */
-  async transact<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
+  /**
+   * Runs `work` and releases what it wrote, all or nothing. `work` runs again if what it relied on has changed. `amend` may
+   * change the result, which still has the number of the release before it.
+   */
+  async transact<Result>(
+    work: (transaction: Transaction) => Promise<Result>,
+    amend = (applied: Release): Release => applied,
+  ): Promise<Result> {
     for (let conflicts = 0; ; conflicts++) {
       const transaction = new Transaction(this.engine, (await this.refresh()).release);
       try {
         const result = await work(transaction);
-        await this.release((base) => this.#apply(transaction, base));
+        await this.release(async (base) => amend({ ...base, ...(await this.#apply(transaction, base)) }));
         return result;
       } catch (error) {
         if (!(error instanceof Conflict) || conflicts >= MAX_CONFLICTS) throw error;
