@@ -17,7 +17,7 @@ export interface DocumentContext {
 /** One file of an endpoint with path parameters or a selector. */
 export interface Variant {
   params: Record<string, string>;
-  /** It is final, like a past day: cached for a year and never deleted. Only late data or a repair renders it again. */
+  /** It is final, like a past day: cached for a year, and it outlives its endpoint. With a `version`, it follows late data and repairs. */
   immutable?: boolean;
   /** If given, the file is rendered again only when this changes, or its datasets' past is rewritten. */
   version?: string;

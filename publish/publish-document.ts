@@ -20,6 +20,7 @@ export interface Uploader {
   queue: PQueue;
   put(key: string, rendered: Rendered): Promise<void>;
   delete(keys: string[]): Promise<void>;
+  saveIndex(files: FileIndex): Promise<void>;
 }
 
 async function variantsOf(document: BoundDocument, rendering: Rendering): Promise<Variant[]> {
@@ -70,6 +71,18 @@ export async function publishDocument(
   const wanted = new Set<string>();
   const revision = (contract.revision ?? '') + rendering.data.revisionOf(datasetsOf(contract));
   const taken = keysOfOthers(document, rendering);
+  const variants = await variantsOf(document, rendering);
+  let announced: Promise<void> | undefined;
+
+  /** Before the first new file goes up, or one that a killed run left could never be taken down. */
+  function announceNewFiles(): Promise<void> {
+    const possible = { ...files };
+    for (const { params } of [...variants, { params: {} }]) {
+      const key = objectKey(contract, params);
+      if (key && !taken.has(key)) possible[key] ??= { hash: '' };
+    }
+    return uploader.saveIndex(possible);
+  }
 
   async function publishFile({ params, immutable, version: own }: Variant, isDefault: boolean): Promise<void> {
     const key = objectKey(contract, params);
@@ -93,6 +106,10 @@ export async function publishDocument(
     if (immutable) rendered.cacheControl = IMMUTABLE;
     // Thousands of variants are not uploaded again just to say that they were confirmed later.
     const hash = sha256(rendered.cacheControl + (isDefault ? rendered.text : rendered.substance)).slice(0, 16);
+    if (!known) {
+      announced ??= announceNewFiles();
+      await announced;
+    }
     if (known?.hash !== hash) {
       // An upload that fails may still have arrived.
       doubtContent(files, key);
@@ -102,12 +119,14 @@ export async function publishDocument(
     wanted.add(key);
   }
 
-  const variants = await variantsOf(document, rendering);
   const results = await Promise.allSettled(variants.map((one) => uploader.queue.add(() => publishFile(one, false))));
   const failure = results.find((result) => result.status === 'rejected');
   if (failure) throw failure.reason;
   // Last, because the default file may list the others.
   await publishFile({ params: {} }, true);
+  // A past day that is no longer listed was rolled back or mended away.
+  for (const [key, { version }] of Object.entries(files))
+    if (version !== undefined && !wanted.has(key)) doubtContent(files, key);
   await removeFiles(files, uploader, wanted);
 }
 
@@ -117,7 +136,7 @@ export function removeEdited({ contract }: BoundDocument, files: FileIndex, uplo
   return removeFiles(files, uploader, new Set(current));
 }
 
-/** Immutable files always stay. */
+/** Immutable files stay. */
 export async function removeFiles(files: FileIndex, uploader: Uploader, wanted = new Set<string>()): Promise<void> {
   const unwanted = Object.keys(files).filter((key) => !wanted.has(key) && !files[key]?.immutable);
   for (const key of unwanted) doubtContent(files, key);

@@ -120,6 +120,7 @@ async function upload(rendering: Rendering, options: PublishOptions): Promise<Pu
   for (const path of [...removed, ...(isOpenDataDue ? [OPEN_DATA] : [])]) stamps[path] = UNFINISHED;
   await stores.private.put(stampsKey, JSON.stringify(stamps));
   const queue = new PQueue({ concurrency: FILES_AT_ONCE });
+  const indexKeyOf = (path: string): string => `${folder}/${sha256(path).slice(0, 12)}.json`;
   let refusal: Error | undefined;
 
   function uploaderFor(path: string): Uploader {
@@ -141,10 +142,9 @@ async function upload(rendering: Rendering, options: PublishOptions): Promise<Pu
         await stores.public.delete(keys.flatMap(spellings));
         report.deleted += keys.length;
       },
+      saveIndex: (files) => stores.private.put(indexKeyOf(path), JSON.stringify(files)),
     };
   }
-
-  const indexKeyOf = (path: string): string => `${folder}/${sha256(path).slice(0, 12)}.json`;
 
   // First, since an endpoint that replaces one may have files of the same names.
   for (const path of removed) {
