@@ -76,6 +76,10 @@ function textToRecord(setting: Setting, settings: Settings): string | undefined 
   return text && setting.mayBePath && existsSync(text) ? resolve(text) : text;
 }
 
+export function hasRecordedPacks(settings: Settings, recorded: Recorded = {}): boolean {
+  return PACK_SETTINGS.every((setting) => textToRecord(setting, settings) === recorded[setting.name]);
+}
+
 export async function recordSettings(
   { catalog, settings }: Context,
   warehouse: Warehouse,

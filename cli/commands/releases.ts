@@ -10,6 +10,7 @@ import type { Run } from '../command.ts';
 import type { Context } from '../context.ts';
 import { diffText } from '../diff-text.ts';
 import { openHeld, publishRelease } from '../open-pipelines.ts';
+import { recordSettings } from '../recorded-settings.ts';
 import { tableOf } from '../table.ts';
 
 const MAX_NAMED = 6;
@@ -31,6 +32,8 @@ export const releases: Run = async ({ open }) => {
 
 /** The release says which days were rewritten, so if this is killed, the next publication does the same. */
 async function publishAnew(context: Context, { options: { warehouse } }: Runner, say = console.log): Promise<number> {
+  // Only now, so that a command that is refused changes nothing.
+  await recordSettings(context, warehouse, true);
   const { uploaded, failures } = await publishRelease(context, warehouse, siteOf(context.settings));
   say(`Release ${warehouse.data.release.sequence}: ${uploaded} files uploaded. Purge the CDN if past days changed.`);
   for (const failure of failures) context.log.error(failure);
@@ -40,7 +43,7 @@ async function publishAnew(context: Context, { options: { warehouse } }: Runner,
 export const rollback: Run = async ({ words: [number = '', ...names], open }) => {
   if (!/^\d+$/.test(number)) throw new UsageError('Name the release: almanac rollback N. almanac releases lists them.');
   const context = await open();
-  const runner = await openHeld(context);
+  const runner = await openHeld(context, 'reading');
   const undo = ['almanac rollback', runner.options.warehouse.data.release.sequence, ...names].join(' ');
   console.log(`Rolled back ${(await rollBack(runner, Number(number), names)).join(', ')}. To undo it: ${undo}`);
   return publishAnew(context, runner);
@@ -66,7 +69,7 @@ function rebuiltText({ ids, rounds, notes, retracted, logged, changes }: Rebuilt
 export const rebuildCommand: Run = async ({ words, flags, open }) => {
   const isDryRun = flags['dry-run'] === true;
   const context = await open();
-  const runner = await openHeld(context, isDryRun ? 'reading' : 'publishing');
+  const runner = await openHeld(context, 'reading');
   const rebuilt = await rebuild(runner, words, { isDryRun });
   const release = runner.options.warehouse.data.release.sequence;
   console.log(flags.json ? JSON.stringify({ release, ...rebuilt }) : rebuiltText(rebuilt));
