@@ -10,7 +10,7 @@ import { UsageError } from '../schemas/errors.ts';
 import * as core from '../schemas/service/settings.ts';
 import { setting } from '../schemas/setting.ts';
 
-const NAMES = Object.keys(BUILT_IN);
+export const NAMES = Object.keys(BUILT_IN);
 const NONE = 'none';
 export const DEFAULT_FILE = 'almanac.yaml';
 

@@ -8,11 +8,13 @@ import { assertOneNetwork } from '../gate/payments/assert-one-network.ts';
 import { repeat } from '../platform/repeat.ts';
 import { messageOf, UsageError } from '../schemas/errors.ts';
 import { network } from '../schemas/service/payment-settings.ts';
-import { MINUTE_MS } from '../schemas/values/dates.ts';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../schemas/values/dates.ts';
 import type { Context } from './context.ts';
 
 const ARCHIVE_POLL_MS = 10_000;
 const BACKUP_POLL_MS = 10 * MINUTE_MS;
+/** An hour more than a gate leaves between two. */
+const BACKUP_OVERDUE_MS = 7 * HOUR_MS;
 
 function explained(error: unknown): never {
   throw error instanceof LedgerSuperseded ? new UsageError(messageOf(error.cause)) : error;
@@ -71,6 +73,16 @@ export async function openLedgerToSell(context: Context): Promise<Ledger> {
   return ledger;
 }
 
+/** Only gates make backups, so one is overdue only if a gate has taken a call since it was due. */
+async function isBackupOverdue(ledger: Ledger, madeAt: Date | undefined): Promise<boolean> {
+  const dueMs = madeAt ? madeAt.getTime() + BACKUP_OVERDUE_MS : Date.now() - DAY_MS;
+  if (dueMs > Date.now()) return false;
+  const lastCall = await ledger.query((db) =>
+    db.selectFrom('journal').select('at').where('endpoint', 'is not', null).orderBy('seq', 'desc').limit(1).execute(),
+  );
+  return lastCall.some(({ at }) => Date.parse(at) > dueMs);
+}
+
 /** For the operator: a note, or an error that says what is wrong. */
 export async function checkLedger(context: Context): Promise<string> {
   const { private: store } = await context.stores();
@@ -81,5 +93,8 @@ export async function checkLedger(context: Context): Promise<string> {
   const { ledger } = await openLedgerInUse(context);
   await assertOneNetwork(ledger, context.settings);
   const backup = await newestBackup(store, (await ledger.query(identityOf)).id);
-  return `${ledger.store}; ${backup ? `backed up ${backup.modifiedAt.toISOString()}` : 'no backup yet'}`;
+  const note = `${ledger.store}; ${backup ? `backed up ${backup.modifiedAt.toISOString()}` : 'no backup yet'}`;
+  if (await isBackupOverdue(ledger, backup?.modifiedAt))
+    throw new Error(`${note}. Gates take calls but make no backup; their logs say why`);
+  return note;
 }

@@ -15,6 +15,7 @@ import { latestRelease } from '../snapshots/release.ts';
 import { trimCaptures, trimReleases } from '../snapshots/retention.ts';
 import type { Warehouse } from '../snapshots/warehouse.ts';
 import type { Context } from './context.ts';
+import { NAMES as PACK_NAMES } from './load-catalog.ts';
 import { recordSettings } from './recorded-settings.ts';
 
 /** Runs that end close together share one publication. */
@@ -47,10 +48,19 @@ export async function openRunner(context: Context, use: Use = 'publishing'): Pro
   refuseFutureOnLiveData(context, warehouse);
   const { pipelines, listing } = catalog;
   const runner = new Runner({ warehouse, pipelines, contracts: listing.contracts, http, settings, clock, log });
-  // A misspelt name would leave the source on.
-  runner.select(settings.get(disabledSources), disabledSources.name);
+  // A misspelt name would leave the source on. Those of a pack that is off stay on the list.
+  const known = [...PACK_NAMES, ...Object.keys(warehouse.data.release.sources)];
+  const others = settings.get(disabledSources).filter((name) => !known.includes(name.toLowerCase()));
+  runner.select(others, disabledSources.name);
   if (use !== 'reading') await recordSettings(context, warehouse, use === 'publishing');
   return runner;
+}
+
+/** A misspelt `--data` must not pass for a store that is in order. */
+export async function assertHasRelease(context: Context): Promise<void> {
+  const { private: store } = await context.stores();
+  if ((await latestRelease(store)).sequence === 0)
+    throw new UsageError(`${store.location} holds no release. Check --data, or run almanac ingest first.`);
 }
 
 /** For commands that fetch nothing, and so work on whatever kind of data the store holds. */

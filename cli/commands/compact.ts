@@ -1,8 +1,9 @@
 import type { Run } from '../command.ts';
-import { openHeld, tidyCaptures, tidyReleases } from '../open-pipelines.ts';
+import { assertHasRelease, openHeld, tidyCaptures, tidyReleases } from '../open-pipelines.ts';
 
 export const compactCommand: Run = async ({ open }) => {
   const context = await open();
+  await assertHasRelease(context);
   const { warehouse } = (await openHeld(context, 'loading')).options;
   const captures = await tidyCaptures(context, warehouse);
   const { merged, deleted } = await tidyReleases(context, warehouse);

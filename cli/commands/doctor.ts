@@ -20,7 +20,7 @@ import { checkPublicUrl } from '../check-public-url.ts';
 import type { Run } from '../command.ts';
 import type { Context } from '../context.ts';
 import { checkLedger } from '../open-ledger.ts';
-import { openHeld } from '../open-pipelines.ts';
+import { assertHasRelease, openHeld } from '../open-pipelines.ts';
 import { table } from '../table.ts';
 
 const UPSTREAMS_AT_ONCE = 4;
@@ -53,8 +53,10 @@ async function checkPrivateStore(store: Store): Promise<string> {
   return store.location;
 }
 
-async function checkRelease(store: Store): Promise<string> {
-  const release = await latestRelease(store);
+/** The upstreams may be tried before the first start. */
+async function checkRelease(context: Context, isLive: boolean): Promise<string> {
+  if (!isLive) await assertHasRelease(context);
+  const release = await latestRelease((await context.stores()).private);
   return release.sequence === 0 ? 'none yet' : `number ${release.sequence}, made ${release.created_at}`;
 }
 
@@ -113,7 +115,7 @@ function liveTrials(runner: Runner, jobs: readonly Job[]): Promise<Row[]> {
 /** What `almanac doctor` prints. `names` are sources or domains; none means all. */
 export async function examine(context: Context, names: readonly string[], isLive = false): Promise<Row[]> {
   const stores = await context.stores();
-  const release = await check('release', () => checkRelease(stores.private));
+  const release = await check('release', () => checkRelease(context, isLive));
   const rows = [
     await check('public store', () => checkPublicStore(stores.public)),
     await check('private store', () => checkPrivateStore(stores.private)),

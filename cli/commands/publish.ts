@@ -1,14 +1,10 @@
 import { siteOf } from '../../publish/site.ts';
-import { UsageError } from '../../schemas/errors.ts';
-import { latestRelease } from '../../snapshots/release.ts';
 import type { Run } from '../command.ts';
-import { openHeld, publishRelease } from '../open-pipelines.ts';
+import { assertHasRelease, openHeld, publishRelease } from '../open-pipelines.ts';
 
 export const publish: Run = async ({ flags, open, settings }) => {
   const context = await open();
-  const { private: store } = await context.stores();
-  if ((await latestRelease(store)).sequence === 0)
-    throw new UsageError(`${store.location} holds no release. Run almanac ingest first.`);
+  await assertHasRelease(context);
   const { warehouse } = (await openHeld(context)).options;
   const { uploaded, deleted, failures } = await publishRelease(
     context,
