@@ -315,6 +315,26 @@ describe('the result of a run of Claude Code', () => {
   });
 });
 
+test.each([
+  ['cached_tokens,cache_read_input_tokens,cache_creation_input_tokens', '800,0,0', 200 * 3 + 800 * 0.3],
+  ['cache_read_tokens,cache_write_tokens,cache_read_input_tokens', '800,200,0', 800 * 0.3 + 200 * 3.75],
+  ['cached_tokens,cache_read_tokens', '0,800', 200 * 3 + 800 * 0.3],
+  ['cached_tokens,cache_read_input_tokens', '0,800', 3000 + 800 * 0.3],
+  ['cache_read_input_tokens,reasoning_tokens,total_tokens', '0,100,1100', 3000 + 1500],
+  ['cache_read_tokens,cache_creation_input_tokens', '800,100', 'two'],
+  ['cache_write_1h_tokens', '800', 'cache_write_1h'],
+  ['speed,inference_geo', 'Fast,US', 19_800],
+  ['batch,service_tier', 'True,default', 1500],
+  ['batch,output_text_tokens,input_cached_text_tokens,cached_tokens', 'False,0,800,800', 200 * 3 + 800 * 0.3],
+])('no column of a table is dropped: %s', async (columns, cells, outcome) => {
+  const text = `date,model,input_tokens,output_tokens,${columns}\n${AT},claude-c,1000,0,${cells}`;
+  expect(await cost(text, { rates: RATES })).toMatchObject(
+    typeof outcome === 'number'
+      ? { total_usd: Math.round(outcome) / M, unpriced: [] }
+      : { unpriced: [{ reason: expect.stringContaining(outcome) }] },
+  );
+});
+
 describe('Codex', () => {
   const at = (second) => new Date(Date.parse(AT) + second * 1000).toISOString();
   const event = (second, type, payload) => ({ timestamp: at(second), type, payload });

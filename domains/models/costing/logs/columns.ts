@@ -19,6 +19,7 @@ const NAMES: Record<string, string[]> = {
   total_tokens: [],
   requests: ['nummodelrequests', 'calls'],
   service_tier: ['tier'],
+  batch: [],
   speed: [],
   inference_geo: [],
 };
@@ -41,7 +42,10 @@ export function unreadColumns(headers: readonly string[]): string[] {
   const isCount = (name: string): boolean =>
     /token|cache/.test(name) && /cache|audio|image|video|output|completion/.test(name);
   return headers.filter(
-    (name) => isCount(plain(name)) && !known.has(plain(name)) && !/cost|price|max|uncached|rate|per/.test(plain(name)),
+    (name) =>
+      isCount(plain(name)) &&
+      !known.has(plain(name)) &&
+      !/cost|price|max|uncached|texttokens|rate|per/.test(plain(name)),
   );
 }
 

@@ -88,7 +88,9 @@ function isBatchLine({ custom_id, processed_time, key }: Row, reply: Row): boole
 }
 
 function tierOf(given: Row, reply: Row, row: Row): string | undefined {
-  if (given.speed === 'fast') return 'fast';
+  if (textOf(given.speed)?.toLowerCase() === 'fast') return 'fast';
+  // OpenAI's usage export marks a batch apart from the tier.
+  if (given.batch === true || textOf(given.batch)?.toLowerCase() === 'true') return 'batch';
   if (reply !== row && isBatchLine(row, reply)) return 'batch';
   const tier = given.service_tier ?? reply.service_tier ?? given.trafficType ?? given.traffic_type ?? given.serviceTier;
   return textOf(
@@ -131,7 +133,7 @@ export function callOf(row: Row, file: string, line: number): Call | undefined {
   // In OpenRouter's replies `provider` is whom it passed the call to.
   const isRouted = id?.startsWith('gen-') || (isBilled && typeof given.cost !== 'object');
   const isVertex = given.trafficType !== undefined || Boolean(given.traffic_type);
-  const geo = textOf(given.inference_geo);
+  const geo = textOf(given.inference_geo)?.toLowerCase();
   const made = row.timestamp ?? reply.created ?? reply.created_at ?? reply.createTime ?? reply.create_time;
   const time = made ?? row.date ?? row.time ?? row.ts ?? row.day ?? row.created_at ?? row.createdAt ?? row.startTime;
   const whole = { usage };

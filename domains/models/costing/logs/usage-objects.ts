@@ -22,6 +22,11 @@ function carveMedium(usage: Usage, medium: 'audio' | 'image', all: number, cache
   carve(usage, 'input', `input_${medium}`, Math.max(0, all - cached));
 }
 
+/** A table for many vendors has a column for each name, with 0 in those that a row does not use. */
+function readWithin(given: Row): number {
+  return count(given.cached_tokens) || count(given.prompt_cache_hit_tokens) || count(given.cache_read_tokens);
+}
+
 /** Anthropic's and Bedrock's count the cache beside the input. */
 function besideUsage(input: unknown, read: unknown, written: unknown, forAnHour: unknown, output: unknown): Usage {
   const usage = {
@@ -35,11 +40,17 @@ function besideUsage(input: unknown, read: unknown, written: unknown, forAnHour:
   return usage;
 }
 
-function anthropicUsage(given: Row): Usage {
+/** Undefined where nothing is cached under Anthropic's names. */
+function anthropicUsage(given: Row): Usage | undefined {
   const { ephemeral_5m_input_tokens: short, ephemeral_1h_input_tokens: long } = rowOf(given.cache_creation);
   const forAnHour = count(long ?? given.cache_write_1h_tokens);
   const written = Math.max(count(given.cache_creation_input_tokens), count(short) + forAnHour);
-  return besideUsage(given.input_tokens, given.cache_read_input_tokens, written, forAnHour, given.output_tokens);
+  const read = count(given.cache_read_input_tokens);
+  if (read + written === 0) return undefined;
+  if (readWithin(given) > read || count(given.cache_write_tokens) > written) {
+    throw new BadRow('it counts its cache in two ways, as a part of the input and in addition to it');
+  }
+  return besideUsage(given.input_tokens, read, written, forAnHour, given.output_tokens);
 }
 
 function converseUsage(given: Row): Usage {
@@ -100,13 +111,11 @@ export function inclusiveUsage(given: Row, model = ''): Usage {
   const asked = rowOf(given.prompt_tokens_details ?? given.input_tokens_details ?? given.input_token_details);
   const made = rowOf(given.completion_tokens_details ?? given.output_tokens_details ?? given.output_token_details);
   const read =
-    count(asked.cached_tokens ?? asked.cache_read) ||
-    count(
-      given.cached_tokens ?? given.prompt_cache_hit_tokens ?? given.cache_read_input_tokens ?? given.cache_read_tokens,
-    );
-  const written = count(
-    asked.cache_write_tokens ?? asked.cache_creation ?? given.cache_creation_input_tokens ?? given.cache_write_tokens,
-  );
+    count(asked.cached_tokens ?? asked.cache_read) || readWithin(given) || count(given.cache_read_input_tokens);
+  const written =
+    count(asked.cache_write_tokens ?? asked.cache_creation) ||
+    count(given.cache_write_tokens) ||
+    count(given.cache_creation_input_tokens);
   const reasoning = count(made.reasoning_tokens ?? made.reasoning ?? given.reasoning_tokens);
   const total = count(given.total_tokens);
   const usage: Usage = { input, cache_read: read, cache_write: written, output, requests: 1 };
@@ -125,7 +134,7 @@ export function inclusiveUsage(given: Row, model = ''): Usage {
     if (left > 0 && model.includes('gemini')) usage.reasoning = reasoning + left;
     else if (left !== 0) throw new BadRow('its counts do not add up to its total_tokens');
   }
-  if (written > 0) {
+  if (written > 0 || given.cache_write_1h_tokens) {
     const { ephemeral_1h_input_tokens: long } = rowOf(asked.cache_creation_token_details ?? given.cache_creation);
     carve(usage, 'cache_write', 'cache_write_1h', count(long ?? given.cache_write_1h_tokens));
   }
@@ -141,7 +150,7 @@ export function usageOf(given: Row, model?: string): Usage | undefined {
   if (isGiven(given.input_tokens)) {
     const cache = given.cache_read_input_tokens ?? given.cache_creation_input_tokens ?? given.cache_creation;
     const isBeside = isGiven(cache) && !given.input_tokens_details;
-    return isBeside ? anthropicUsage(given) : inclusiveUsage(given, model);
+    return (isBeside && anthropicUsage(given)) || inclusiveUsage(given, model);
   }
   if (isGiven(given.promptTokenCount)) return geminiUsage(given);
   if (isGiven(given.prompt_token_count)) return geminiUsage(camelCased(given));
