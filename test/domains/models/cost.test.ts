@@ -335,6 +335,34 @@ test.each([
   );
 });
 
+describe('a flat JSON row', () => {
+  const flat = (fields) => ({ timestamp: AT, model: 'gpt-g', ...fields });
+
+  test.each([
+    { input_tokens: 1000, cached_input_tokens: 800, output_tokens: 100 },
+    { input_tokens: 1000, 'Cached Tokens': 800, completionTokens: 100 },
+    { prompt_tokens: 1000, output_tokens: 100, 'Service Tier': 'flex' },
+    { inputTokens: 1000, outputTokens: 100, cacheCreationInputTokens: 800 },
+    { inputTokens: 1000, outputTokens: 100, cacheReadInputTokens: 800, cacheCreationInputTokens: 50 },
+    { input_tokens: 1000, output_tokens: 100, input_audio_tokens: 800 },
+    { tokens_in: 1000, tokens_out: 100, audioTokens: 800 },
+    { input_tokens: 1000, output_tokens: 100, audio_tokens: 0, Provider: 'groq' },
+    { timestamp: undefined, input_tokens: 1000, output_tokens: 100, start_time: '2026-05-01' },
+  ])('is read as the same row of a table: %j', async (fields) => {
+    const row = JSON.parse(JSON.stringify(flat(fields)));
+    const [names, cells] = [Object.keys(row).join(), Object.values(row).join()];
+    const outcome = ({ total_usd, unpriced }) => [total_usd, unpriced.map(({ reason }) => reason)];
+    const table = await cost(`${names}\n${cells}\n${cells}`, { rates: RATES });
+    expect(outcome(await price([row, row]))).toEqual(outcome(table));
+  });
+
+  test('keeps its details, and may use a short name for something else', async () => {
+    const others = { input: 'hi', output: ['yo'], cached: false, tier: 'pro', calls: [], cache_key: 'a1' };
+    const row = flat({ ...chat(1000, 100, { prompt_tokens_details: { cached_tokens: 800 } }), ...others });
+    expect(await price([row])).toMatchObject({ total_usd: 0.0016, unpriced: [] });
+  });
+});
+
 describe('Codex', () => {
   const at = (second) => new Date(Date.parse(AT) + second * 1000).toISOString();
   const event = (second, type, payload) => ({ timestamp: at(second), type, payload });

@@ -3,7 +3,7 @@ import type { RateFile } from '../../contracts/rates.ts';
 import { RateHistory } from '../rate-history.ts';
 import { BadRow, type Row, rowOf, rowsOf } from './call.ts';
 import { CodexLogs } from './codex.ts';
-import { respelled } from './columns.ts';
+import { FlatRows, hasUsualInput } from './columns.ts';
 import { CsvRows } from './csv-rows.ts';
 import { JsonDocuments, JsonLines } from './json-rows.ts';
 import { eachLine, type LogContent, LogError, type RowReader, type RowSink } from './lines.ts';
@@ -32,6 +32,7 @@ class FileSink implements RowSink {
   readonly #tally: Tally;
   readonly #codex: CodexLogs;
   readonly #spans: Spans;
+  readonly #flat = new FlatRows();
   readonly #runsWithMessages = new Set<unknown>();
 
   constructor(file: string, tally: Tally, codex: CodexLogs, spans: Spans) {
@@ -63,11 +64,11 @@ class FileSink implements RowSink {
     // Claude Code ends a run with the sum of its messages.
     if (type === 'assistant') this.#runsWithMessages.add(row.session_id);
     else if (type === 'result' && this.#runsWithMessages.has(row.session_id)) return false;
-    let call = callOf(row, file, line);
+    let call = callOf((hasUsualInput(row) && this.#flat.respelled(row)) || row, file, line);
     if (!call) {
       if (row.payload !== undefined && type !== undefined) return this.#codex.add(row, file, line);
       if (row.attributes !== undefined || row.spanId !== undefined) return this.#spans.add(row, file, line);
-      const flat = respelled(row);
+      const flat = this.#flat.respelled(row);
       call = flat && callOf(flat, file, line);
     }
     if (call) {
