@@ -67,7 +67,8 @@ export class RateHistory {
 
   #during(listed: Omit<Dated, 'catalog' | 'input' | 'output' | 'card'>, [, , index, catalog]: Period): Dated {
     const card = this.#file.cards[index] as RateCard;
-    const { input, output } = baseRates(card);
+    // An image model's maker may list no rate for text, and is still the one that a bare name means.
+    const { input, output_image, output = output_image } = baseRates(card);
     const hasBoth = input !== undefined && output !== undefined;
     return { ...listed, catalog, card, input: hasBoth ? input : null, output: hasBoth ? output : null };
   }
@@ -84,6 +85,12 @@ export class RateHistory {
     const quote = this.#lookUp(name, day, provider);
     this.#quotes.set(key, (this.#quotes.get(key) ?? new Map()).set(day, quote));
     return quote;
+  }
+
+  /** A name in lower case, or what the caller's alias for it stands for. */
+  meaningOf(given: string): string {
+    const name = given.toLowerCase();
+    return (this.#aliases.size > 0 && this.#aliases.get(name.trim())?.toLowerCase()) || name;
   }
 
   #lookUp(given: string, day: string, provider: string | undefined): Quote | NoQuote {

@@ -363,6 +363,29 @@ describe('a flat JSON row', () => {
   });
 });
 
+describe('an image model’s reply, which names no model and no kind of output', () => {
+  const periods = (card) => [['2026-01-01', null, card, 'modelsdev']];
+  const sold = (host, card) => ({ model: 'gpt-image-9', host, listing: 'gpt-image-9', periods: periods(card) });
+  const ratesWith = (text) => ({
+    ...RATES,
+    cards: [{ rates: [{ input: 5, output_image: 40, ...text }] }, { rates: [{ input: 5, output: 50 }] }],
+    listings: [sold('openai', 0), sold('vercel', 1)],
+  });
+  const usage = { input_tokens: 0, output_tokens: M };
+  const attributes = { 'gen_ai.request.model': 'gpt-image-9', 'gen_ai.usage.output_tokens': M };
+
+  test.each([
+    [{ usage }, { model: 'gpt-image-9' }],
+    [{ usage, model: 'Art' }, { aliases: { art: 'openai/gpt-image-9' } }],
+    [{ usage, model: 'GPT-Image-9' }, {}],
+    [{ attributes }, {}],
+  ])('has its maker’s rate for images, however the model is given: %j', async (row, options) => {
+    for (const rates of [ratesWith({ output: 10 }), ratesWith({})]) {
+      expect(await cost(jsonLines([row]), { rates, ...options })).toMatchObject({ total_usd: 40, unpriced: [] });
+    }
+  });
+});
+
 describe('Codex', () => {
   const at = (second) => new Date(Date.parse(AT) + second * 1000).toISOString();
   const event = (second, type, payload) => ({ timestamp: at(second), type, payload });

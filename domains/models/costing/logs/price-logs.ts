@@ -64,12 +64,12 @@ class FileSink implements RowSink {
     // Claude Code ends a run with the sum of its messages.
     if (type === 'assistant') this.#runsWithMessages.add(row.session_id);
     else if (type === 'result' && this.#runsWithMessages.has(row.session_id)) return false;
-    let call = callOf((hasUsualInput(row) && this.#flat.respelled(row)) || row, file, line);
+    let call = callOf((hasUsualInput(row) && this.#flat.respelled(row)) || row, file, line, this.#tally);
     if (!call) {
       if (row.payload !== undefined && type !== undefined) return this.#codex.add(row, file, line);
       if (row.attributes !== undefined || row.spanId !== undefined) return this.#spans.add(row, file, line);
       const flat = this.#flat.respelled(row);
-      call = flat && callOf(flat, file, line);
+      call = flat && callOf(flat, file, line, this.#tally);
     }
     if (call) {
       // Claude Code writes its own error messages as replies.

@@ -3,6 +3,7 @@ import { fromUsd, type Money } from '../money.ts';
 import type { Usage } from '../price-usage.ts';
 import { BadRow, type Call, count, NOTHING, type Part, quoted, type Row, rowOf, rowsOf, textOf } from './call.ts';
 import { loggedDay } from './logged-day.ts';
+import type { Tally } from './tally.ts';
 import { invocationUsage, usageOf } from './usage-objects.ts';
 
 /** Anthropic bills a refusal that comes before any output only in these categories. */
@@ -113,7 +114,7 @@ export function modelIn(row: Row): string | undefined {
 }
 
 /** Undefined for a row with no usage. */
-export function callOf(row: Row, file: string, line: number): Call | undefined {
+export function callOf(row: Row, file: string, line: number, tally: Tally): Call | undefined {
   let reply = row;
   let given = rowOf(usageIn(row));
   if (given === NOTHING) {
@@ -124,7 +125,7 @@ export function callOf(row: Row, file: string, line: number): Call | undefined {
   }
   const model = modelIn(reply) ?? modelIn(row) ?? modelIn(rowOf(row.request));
   const isBilled = given.cost !== undefined && given.cost !== null && given !== row;
-  let usage = isBilled ? {} : usageOf(given, model);
+  let usage = isBilled ? {} : usageOf(given, tally.meaningOf(model));
   if (!usage && row.schemaType === 'ModelInvocationLog') usage = invocationUsage(rowOf(row.input), rowOf(row.output));
   if (!usage && given !== row) throw new BadRow('its usage has no count of input tokens');
   if (!usage) return undefined;

@@ -27,27 +27,29 @@ export function spanModel(attributes: Row): string | undefined {
   return textOf(attributes['gen_ai.response.model'] ?? attributes['gen_ai.request.model']);
 }
 
-function callOf(span: Row, file: string, line: number): Call | undefined {
+function callOf(span: Row, file: string, line: number, tally: Tally): Call | undefined {
   const attributes = attributesOf(span);
   const used = (name: string): unknown => attributes[`gen_ai.usage.${name}`];
   const input_tokens = used('input_tokens') ?? used('prompt_tokens');
   const output_tokens = used('output_tokens') ?? used('completion_tokens');
   if (input_tokens === undefined && output_tokens === undefined) return undefined;
-  const usage = inclusiveUsage({
+  const model = spanModel(attributes);
+  const counts = {
     input_tokens,
     output_tokens,
     cached_tokens: used('cache_read.input_tokens') ?? used('cache_read_input_tokens') ?? used('input_tokens.cached'),
     cache_write_tokens:
       used('cache_creation.input_tokens') ?? used('cache_write.input_tokens') ?? used('cache_creation_input_tokens'),
     reasoning_tokens: used('reasoning.output_tokens'),
-  });
+  };
+  const usage = inclusiveUsage(counts, tally.meaningOf(model));
   const start = span.startTimeUnixNano ?? span.start_time ?? span.startTime ?? span.timestamp;
   // The JavaScript SDK's time is seconds and nanoseconds.
   const time = Array.isArray(start) ? start[0] : start;
   return {
     file,
     line,
-    model: spanModel(attributes),
+    model,
     provider: textOf(attributes['gen_ai.provider.name'] ?? attributes['gen_ai.system']),
     day: loggedDay(time),
     time,
@@ -77,7 +79,7 @@ export class Spans {
     const key = keyOf(span.spanId ?? span.span_id ?? context.span_id ?? context.spanId ?? span.id);
     const parentId = span.parentSpanId ?? span.parent_span_id ?? span.parent_id ?? span.parentId;
     const parent = keyOf(parentId ?? rowOf(span.parentSpanContext).spanId);
-    const call = callOf(span, file, line);
+    const call = callOf(span, file, line, this.#tally);
     const hasUsage = Boolean(
       call?.parts[0]?.usage.input || call?.parts[0]?.usage.cache_read || call?.parts[0]?.usage.output,
     );

@@ -94,6 +94,11 @@ export class Tally {
     return copy;
   }
 
+  /** The model that a row will be priced as, on which the meaning of a few counts depends. */
+  meaningOf(model: string | undefined): string {
+    return this.#history.meaningOf(model ?? this.#options.model ?? '');
+  }
+
   refuse(file: string, line: number, model: string | undefined, reason: string): void {
     const name = model === undefined ? null : this.#kept(model.slice(0, MAX_MODEL_LENGTH));
     this.unpriced.push({ file, line, model: name, reason: this.#kept(reason) });
