@@ -386,6 +386,14 @@ describe('an image model’s reply, which names no model and no kind of output',
   });
 });
 
+test('a turn of `codex exec` has its cache within its input, and is no one long prompt', async () => {
+  const usage = { input_tokens: M, cached_input_tokens: 800_000, cache_write_input_tokens: 100_000, output_tokens: 0 };
+  expect(await price([reply('claude-c', usage, { type: 'turn.completed' })])).toMatchObject({
+    total_usd: (300 + 240 + 375) / 1000,
+    notes: [{ note: expect.stringContaining('short prompts') }],
+  });
+});
+
 describe('Codex', () => {
   const at = (second) => new Date(Date.parse(AT) + second * 1000).toISOString();
   const event = (second, type, payload) => ({ timestamp: at(second), type, payload });

@@ -165,6 +165,10 @@ export function callOf(row: Row, file: string, line: number, tally: Tally): Call
   addTools(call, given, reply);
   if (given === row) readFlatRow(call, row);
   else if (row.type === 'result') spreadOver(call, count(row.num_turns));
+  else if (row.type === 'turn.completed') {
+    call.promptTokens = 0;
+    call.note = 'a turn does not tell the length of its requests, so the rates for short prompts were used';
+  }
   return call;
 }
 

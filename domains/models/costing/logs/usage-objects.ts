@@ -24,7 +24,11 @@ function carveMedium(usage: Usage, medium: 'audio' | 'image', all: number, cache
 
 /** A table for many vendors has a column for each name, with 0 in those that a row does not use. */
 function readWithin(given: Row): number {
-  return count(given.cached_tokens) || count(given.prompt_cache_hit_tokens) || count(given.cache_read_tokens);
+  return (
+    count(given.cached_tokens ?? given.cached_input_tokens) ||
+    count(given.prompt_cache_hit_tokens) ||
+    count(given.cache_read_tokens)
+  );
 }
 
 /** Anthropic's and Bedrock's count the cache beside the input. */
@@ -114,7 +118,7 @@ export function inclusiveUsage(given: Row, model = ''): Usage {
     count(asked.cached_tokens ?? asked.cache_read) || readWithin(given) || count(given.cache_read_input_tokens);
   const written =
     count(asked.cache_write_tokens ?? asked.cache_creation) ||
-    count(given.cache_write_tokens) ||
+    count(given.cache_write_tokens ?? given.cache_write_input_tokens) ||
     count(given.cache_creation_input_tokens);
   const reasoning = count(made.reasoning_tokens ?? made.reasoning ?? given.reasoning_tokens);
   const total = count(given.total_tokens);
