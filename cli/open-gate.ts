@@ -1,4 +1,5 @@
-import type { AddressInfo } from 'node:net';
+import { once } from 'node:events';
+import { type AddressInfo, Server } from 'node:net';
 import { startChores } from '../gate/chores.ts';
 import { createGate, type Gate } from '../gate/gate.ts';
 import { measureRequests } from '../gate/observe-requests.ts';
@@ -19,10 +20,28 @@ import type { OpenHelpers } from './open-helpers.ts';
 import { openLedgerToSell } from './open-ledger.ts';
 import { openMetrics } from './open-metrics.ts';
 
+interface Address {
+  host: string;
+  port: number;
+}
+
 export interface OpenGate {
   gate: Gate;
   /** Opens the port, and gives the URL that reaches it from this machine. */
   listen(): Promise<string>;
+}
+
+async function listening({ settings }: Context, listen: (address: Address) => Promise<unknown>): Promise<void> {
+  const address = { host: settings.get(core.host), port: settings.get(core.port) };
+  await listen(address).catch((error) => {
+    throw new UsageError(`Cannot listen on ${address.host}:${address.port} (--host, --port): ${messageOf(error)}`);
+  });
+}
+
+export async function assertPortFree(context: Context): Promise<void> {
+  const server = new Server((socket) => socket.destroy());
+  await listening(context, (address) => once(server.listen(address), 'listening'));
+  await once(server.close(), 'close');
 }
 
 export async function openGate(
@@ -59,10 +78,7 @@ export async function openGate(
   async function listen(): Promise<string> {
     tuneHeap();
     await warehouse.refresh();
-    const address = { host: settings.get(core.host), port: settings.get(core.port) };
-    await app.listen(address).catch((error) => {
-      throw new UsageError(`Cannot listen on ${address.host}:${address.port} (--host, --port): ${messageOf(error)}`);
-    });
+    await listening(context, (address) => app.listen(address));
     const chores = startChores(gate);
     context.onClose(() => chores.stop());
     context.onClose(() => drain(app));

@@ -7,6 +7,7 @@ import { type ChildSetup, clockOf } from './child-setup.ts';
 import { loadFirstData, loadRecordings, recordingsOf } from './first-data.ts';
 import { openContext } from './open-context.ts';
 import { keepRunning, openRunner, publishRelease } from './open-pipelines.ts';
+import { recordSettings } from './recorded-settings.ts';
 import { reportSkipped, summaryOfPast } from './report-past.ts';
 
 export interface PipelineSteps {
@@ -26,9 +27,11 @@ export default async function (setup: ChildSetup): Promise<PipelineSteps> {
   return {
     async open() {
       recordings = recordingsOf(context);
-      runner = await openRunner(context);
+      runner = await openRunner(context, 'reading');
     },
     async loadFirstData() {
+      // Not before, since the gate may yet refuse to start.
+      await recordSettings(context, runner.options.warehouse, true);
       if (recordings) await loadRecordings(context, runner, recordings);
       else await loadFirstData(context, runner);
       await runner.run(gateKeys);

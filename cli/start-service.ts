@@ -7,6 +7,7 @@ import { MINUTE_MS } from '../schemas/values/dates.ts';
 import { backfillOnce } from './backfill-once.ts';
 import { setupOf } from './child-setup.ts';
 import type { Context } from './context.ts';
+import { assertPortFree } from './open-gate.ts';
 import { openServingGate } from './open-serving-gate.ts';
 import type { PipelineSteps } from './pipelines-child.ts';
 
@@ -70,6 +71,8 @@ function loadPastOnce(context: Context, { warehouse }: Gate): void {
 /** A gate, with the pipelines in a child process. On the sample world or a replay, the port opens once all is published. */
 export async function startService(context: Context): Promise<Service> {
   const isReplay = context.settings.isGiven(core.replay);
+  // A second service started by mistake must not first change the data of the one that runs.
+  await assertPortFree(context);
   // The operator waits for this one, so it has full priority. Its memory is given back when it ends.
   const first = pipelinesChild(context);
   await first.call('open');

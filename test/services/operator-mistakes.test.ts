@@ -7,6 +7,7 @@ import { HOUR_MS } from '../../schemas/values/dates.ts';
 import { startAlmanac, temporaryDirectory } from '../support/almanac.ts';
 import { runHere } from '../support/command-line.ts';
 import { repositoryOf } from '../support/git-history.ts';
+import { startHttpServer } from '../support/servers.ts';
 
 const root = temporaryDirectory();
 afterAll(() => rmSync(root, { recursive: true }));
@@ -33,6 +34,15 @@ test('a command that is refused leaves the recorded packs alone', async () => {
   }
   expect((await run('rollback', '1', '--domains', 'status')).code).toBe(0);
   expect((await run('publish')).text).toContain('Using ALMANAC_DOMAINS=status');
+});
+
+test('a second service that cannot have its port leaves the recorded packs alone', async () => {
+  const { run } = await published('taken');
+  const first = await startHttpServer((_, response) => response.end());
+  onTestFinished(() => first.close());
+  const { code, text } = await run('up', '--domains', 'status', '--port', new URL(first.url).port);
+  expect([code, text]).toEqual([2, expect.stringContaining('Cannot listen')]);
+  expect((await run('publish')).text).toContain('Using ALMANAC_DOMAINS=models,research');
 });
 
 test('a backfill of fewer packs takes down no other pack’s files', async () => {
