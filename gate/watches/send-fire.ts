@@ -12,7 +12,6 @@ import type { DeliveryRow, WatchRow } from '../ledger/watch-tables.ts';
 import type { WatchDesk } from './watch-desk.ts';
 
 const TRY_MS = 8000;
-const MAX_REPLY_BYTES = 1024 * 1024;
 const STANDARD_SECRET = /^whsec_([A-Za-z0-9+/]+={0,2})$/;
 
 type Message = Pick<DeliveryRow, 'id' | 'body'>;
@@ -77,7 +76,7 @@ export async function sendFire(
       timeoutMs: TRY_MS,
       retries: 0,
       maxRedirects: 0,
-      maxBytes: MAX_REPLY_BYTES,
+      ignoresBody: true,
     });
     const pauseMs = isWorthRetrying(reply) ? (requestedDelayMs(reply) ?? 0) : undefined;
     return { attempt: { at, status: reply.status, error: null }, isDelivered: reply.status < 300, pauseMs };

@@ -48,7 +48,8 @@ export async function exchange(target: string, request: HttpRequest, dispatcher:
       for await (const chunk of source) chunks.push(chunk);
     };
     const decoder = decoderFor(headers['content-encoding'], reply.statusCode);
-    if (saveTo) await pipeline(reply.body, decoder, limited, createWriteStream(saveTo));
+    if (request.ignoresBody) await reply.body.dump();
+    else if (saveTo) await pipeline(reply.body, decoder, limited, createWriteStream(saveTo));
     else await pipeline(reply.body, decoder, limited, collect);
     const timing = { firstByteMs, totalMs: elapsedMs() };
     return { url: request.url, status: reply.statusCode, headers, body: Buffer.concat(chunks), timing };

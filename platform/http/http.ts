@@ -19,6 +19,8 @@ export interface HttpRequest {
   isUnqueued?: boolean;
   /** Stream the body to this file instead of holding it in memory. */
   saveTo?: string;
+  /** Only the status and headers count, whatever becomes of the body. */
+  ignoresBody?: boolean;
   signal?: AbortSignal;
 }
 
@@ -28,7 +30,7 @@ export interface HttpReply {
   status: number;
   /** Names are lower-case. */
   headers: Record<string, string>;
-  /** Empty with `saveTo`. */
+  /** Empty with `saveTo` or `ignoresBody`. */
   body: Buffer;
   /** From the start of the last try, in whole milliseconds. */
   timing?: { firstByteMs: number; totalMs: number };

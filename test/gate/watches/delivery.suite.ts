@@ -72,6 +72,20 @@ export function deliverySuite(ledgerSettings) {
     expect([received.length, new Set(received.map(({ watch_id }) => watch_id)).size]).toEqual([20, 20]);
   });
 
+  test('a 2xx is a delivery, whatever its body', async () => {
+    const replies = {
+      '/large': (response) => response.end(Buffer.alloc(2_000_000)),
+      '/no-gzip': (response) => response.setHeader('content-encoding', 'gzip').end('ok'),
+      '/cut': (response) => response.writeHead(200, { 'content-length': 9 }).write('ok', () => response.destroy()),
+    };
+    for (const path of Object.keys(replies)) await watch(path);
+    respond = (response, url) => replies[url](response);
+    await log(move(1));
+    await drain();
+    await drain(MINUTE_MS);
+    expect(received.map(({ url }) => url).sort()).toEqual(Object.keys(replies).sort());
+  });
+
   test('only the URL that fails or asks for a pause waits, and all its watches do', async () => {
     for (const path of ['/busy', '/broken', '/well']) await watch(path);
     const statuses = { '/busy': [429, { 'retry-after': '3600' }], '/broken': [500] };
