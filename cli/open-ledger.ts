@@ -3,7 +3,7 @@ import { Archive, LedgerSuperseded } from '../gate/ledger/archive.ts';
 import type { Ledger } from '../gate/ledger/ledger.ts';
 import { identityOf } from '../gate/ledger/outbox.ts';
 import { assertNoOtherOwner, ownerOf, takeOwnership } from '../gate/ledger/ownership.ts';
-import { backUpIfDue, newestBackup } from '../gate/ledger/stored-backups.ts';
+import { BACKUP_EVERY_MS, backUpIfDue, newestBackup } from '../gate/ledger/stored-backups.ts';
 import { assertOneNetwork } from '../gate/payments/assert-one-network.ts';
 import { repeat } from '../platform/repeat.ts';
 import { messageOf, UsageError } from '../schemas/errors.ts';
@@ -13,8 +13,7 @@ import type { Context } from './context.ts';
 
 const ARCHIVE_POLL_MS = 10_000;
 const BACKUP_POLL_MS = 10 * MINUTE_MS;
-/** An hour more than a gate leaves between two. */
-const BACKUP_OVERDUE_MS = 7 * HOUR_MS;
+const BACKUP_OVERDUE_MS = BACKUP_EVERY_MS + HOUR_MS;
 
 function explained(error: unknown): never {
   throw error instanceof LedgerSuperseded ? new UsageError(messageOf(error.cause)) : error;

@@ -8,7 +8,7 @@ import type { Ledger } from './ledger.ts';
 import { identityOf } from './outbox.ts';
 
 /** A restore forgets at most this much of the debits. Each backup reads the whole ledger. */
-const BACKUP_EVERY_MS = 6 * HOUR_MS;
+export const BACKUP_EVERY_MS = 6 * HOUR_MS;
 const BACKUPS_KEPT = 8;
 
 const folderOf = (ledgerId: string): string => `ledger/${ledgerId}/backups/`;

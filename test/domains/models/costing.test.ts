@@ -273,7 +273,7 @@ describe('names', () => {
   test('a log’s provider picks the host, and no other answers for it', () => {
     expect(found('openai/gpt-5', 'openrouter')).toBe('openrouter openai/gpt-5');
     expect(found('models/gemini-2.5-flash', 'gcp.gemini')).toBe('google gemini-2.5-flash');
-    expect(found('gpt-5', 'azure.ai.openai')).toBe('azure gpt-5');
+    for (const name of ['azure.ai.openai', 'az.ai.openai']) expect(found('gpt-5', name)).toBe('azure gpt-5');
     expect(found('gpt-5', 'groq')).toBeUndefined();
   });
 });
