@@ -1,14 +1,14 @@
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { modelsDev } from '../../domains/models/sources/models-dev.ts';
-import { kev } from '../../domains/security/sources/kev.ts';
-import { correctionsOf } from '../../pipelines/correct-log.ts';
-import { rebuild } from '../../pipelines/rebuild.ts';
-import { replay } from '../../pipelines/replay.ts';
-import { rollBack } from '../../pipelines/rollback.ts';
-import { DAY_MS, HOUR_MS } from '../../schemas/values/dates.ts';
-import { readRelease } from '../../snapshots/release.ts';
-import { trimCaptures, trimReleases } from '../../snapshots/retention.ts';
-import { startAlmanac } from '../support/almanac.ts';
+import { modelsDev } from '../../../domains/models/sources/models-dev.ts';
+import { kev } from '../../../domains/security/sources/kev.ts';
+import { correctionsOf } from '../../../pipelines/correct-log.ts';
+import { rebuild } from '../../../pipelines/rebuild.ts';
+import { replay } from '../../../pipelines/replay.ts';
+import { rollBack } from '../../../pipelines/rollback.ts';
+import { DAY_MS, HOUR_MS } from '../../../schemas/values/dates.ts';
+import { readRelease } from '../../../snapshots/release.ts';
+import { trimCaptures, trimReleases } from '../../../snapshots/retention.ts';
+import { startAlmanac } from '../../support/almanac.ts';
 
 let almanac;
 let warehouse;

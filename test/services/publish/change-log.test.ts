@@ -4,10 +4,10 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseAtomFeed } from 'feedsmith';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { Almanac } from '../../client/index.ts';
-import { startAlmanac } from '../support/almanac.ts';
-import { ownFolder } from '../support/own-folder.ts';
-import { startHttpServer } from '../support/servers.ts';
+import { Almanac } from '../../../client/index.ts';
+import { startAlmanac } from '../../support/almanac.ts';
+import { ownFolder } from '../../support/own-folder.ts';
+import { startHttpServer } from '../../support/servers.ts';
 
 const YAML = `domains: []
 packs: [./tides.mjs]

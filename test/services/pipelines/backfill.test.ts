@@ -3,14 +3,14 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { tidyCaptures } from '../../cli/open-pipelines.ts';
-import { Served } from '../../demo/world.ts';
-import { RateHistory } from '../../domains/models/costing/rate-history.ts';
-import { backfill } from '../../pipelines/past/backfill.ts';
-import { rebuild } from '../../pipelines/rebuild.ts';
-import { rollBack } from '../../pipelines/rollback.ts';
-import { DAY_MS } from '../../schemas/values/dates.ts';
-import { startAlmanac } from '../support/almanac.ts';
+import { tidyCaptures } from '../../../cli/open-pipelines.ts';
+import { Served } from '../../../demo/world.ts';
+import { RateHistory } from '../../../domains/models/costing/rate-history.ts';
+import { backfill } from '../../../pipelines/past/backfill.ts';
+import { rebuild } from '../../../pipelines/rebuild.ts';
+import { rollBack } from '../../../pipelines/rollback.ts';
+import { DAY_MS } from '../../../schemas/values/dates.ts';
+import { startAlmanac } from '../../support/almanac.ts';
 
 const entry = (input, output) => ({
   litellm_provider: 'openai',
