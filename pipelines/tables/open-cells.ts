@@ -11,6 +11,7 @@ import { UsageError } from '../../schemas/errors.ts';
 import { Engine } from '../../snapshots/engine.ts';
 import type { Cells } from './cells.ts';
 import { csvCells } from './csv-cells.ts';
+import { endOf, type FileEnd } from './file-end.ts';
 import { jsonCells } from './json-cells.ts';
 import { parquetCells } from './parquet-cells.ts';
 import { type Declarations, FORMATS, type Format, MAX_FILE_BYTES, TOO_LARGE } from './spec.ts';
@@ -25,8 +26,8 @@ const readers = new PQueue({ concurrency: 1 });
 export interface OpenFile {
   engine: Engine;
   cells: Cells;
-  /** A CSV file whose last line has no line break, as one that is cut short has none. */
-  hasOpenEnd: boolean;
+  /** Only for CSV: the other formats show by their syntax that they are whole. */
+  end?: FileEnd;
 }
 
 const magicOf = async (file: string): Promise<string> => (await bytesAt(file, 0, 4)).toString('hex');
@@ -59,18 +60,16 @@ async function openIn(engine: Engine, given: string, declared: Declarations, nam
   const named = declared.format ?? formatByName(declared.from);
   if (magic === MAGIC.zip || magic === MAGIC.oldExcel)
     throw new UsageError('it is a workbook or a zip file. Save the sheet as CSV');
-  if (magic === MAGIC.parquet || named === 'parquet')
-    return { engine, cells: await parquetCells(engine, file), hasOpenEnd: false };
+  if (magic === MAGIC.parquet || named === 'parquet') return { engine, cells: await parquetCells(engine, file) };
 
   const text = await asUtf8(file, declared.encoding);
   const head = (await headOf(text)).trimStart();
   if (head === '') throw new UsageError('it is empty');
   if (/^<(!doctype|html|\?xml)/i.test(head)) throw new UsageError('it is an HTML or XML page, not a table');
   if (named ? named.startsWith('json') : /^(\{|\[\s*[{\]])/.test(head)) {
-    return { engine, cells: await jsonCells(engine, text, named === 'jsonl'), hasOpenEnd: false };
+    return { engine, cells: await jsonCells(engine, text, named === 'jsonl') };
   }
-  const hasOpenEnd = !/[\r\n]/.test((await bytesAt(text, -1, 1)).toString());
-  return { engine, cells: await csvCells(text, names), hasOpenEnd };
+  return { engine, cells: await csvCells(text, names), end: await endOf(text) };
 }
 
 /**

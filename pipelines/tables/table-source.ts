@@ -7,6 +7,7 @@ import type { Capture } from '../../snapshots/capture.ts';
 import type { Data } from '../../snapshots/data.ts';
 import { type Draft, storeDraft } from '../../snapshots/write-part.ts';
 import { type Source, source } from '../source.ts';
+import type { FileEnd } from './file-end.ts';
 import { type FileVersion, isUrl, labelOf, naming, obtainFile } from './obtain-file.ts';
 import { withOpenFile } from './open-cells.ts';
 import { readTable } from './read-table.ts';
@@ -18,21 +19,22 @@ const READER_VERSION = 1;
 /** Its part will fill many of DuckDB's largest blocks. */
 const LARGE_BYTES = 16_000_000;
 
-interface Parsed extends Draft {
-  hasOpenEnd: boolean;
-}
+type Parsed = Draft & FileEnd;
 
 /** The cursor: what is on sale. */
-interface Loaded extends FileVersion {
+interface Loaded extends FileVersion, FileEnd {
   /** A hash of all that decides how the file is read. */
   definition: string;
   /** The declared checks that it passed, as JSON. */
   checks?: string;
   rows: number;
-  hasOpenEnd: boolean;
 }
 
-function doubtAbout({ rows, hasOpenEnd }: Parsed, before: Loaded): string | undefined {
+function doubtAbout({ rows, hasOpenEnd, totals }: Parsed, before: Loaded | undefined): string | undefined {
+  if (totals && !before?.totals) {
+    return `its last row, "${totals}", looks like a row of totals, which a sum would count twice. Delete that row`;
+  }
+  if (!before) return undefined;
   if (rows === 0 && before.rows > 0) {
     return `it has ${rows} rows, and had ${before.rows}, so it may be half written`;
   }
@@ -59,12 +61,12 @@ export function tableSource(dataset: Dataset, spec: TableSpec, directory: string
     const file = Buffer.isBuffer(capture.body) ? await capture.file() : capture.body.path;
     const isLarge = (await stat(file)).size > LARGE_BYTES;
     const names = Object.keys(spec.columns);
-    return withOpenFile({ file, scratch, store, declared: spec, names }, async ({ engine, cells, hasOpenEnd }) => {
+    return withOpenFile({ file, scratch, store, declared: spec, names }, async ({ engine, cells, end }) => {
       const draft = await readTable({ engine, dataset, spec, isLarge }, cells);
       const kept = join(scratch, randomUUID());
       capture.scratchFiles.push(kept);
       await rename(draft.file, kept);
-      return { file: kept, rows: draft.rows, hasOpenEnd };
+      return { file: kept, rows: draft.rows, hasOpenEnd: false, ...end };
     });
   }
 
@@ -105,19 +107,18 @@ export function tableSource(dataset: Dataset, spec: TableSpec, directory: string
     parse: (capture, { tx }) => parse(capture, tx.engine).catch(naming(from)),
 
     implausible(parsed, { tx, cursor }) {
-      const before = loadedIn(tx, cursor);
-      const doubt = before && doubtAbout(parsed, before);
+      const doubt = doubtAbout(parsed, loadedIn(tx, cursor));
       return doubt && `${labelOf(from)}: ${doubt}. To load it as it is, run "almanac accept ${id}"`;
     },
 
     async load(parsed, run, { note }) {
       const { tx, at, setCursor } = run;
-      // A first load is no news, and nor is one that reads the file by other rules.
-      const isNews = loadedIn(tx, run.cursor) !== undefined;
-      const { rows, hasOpenEnd } = parsed;
+      const before = loadedIn(tx, run.cursor);
+      const { rows, hasOpenEnd, totals = before?.totals } = parsed;
       await tx.replaceParts(dataset, rows > 0 ? [await storeDraft(tx.engine.store, parsed, at)] : []);
-      if (isNews) await logTableChanges(run, { dataset, prefix, isOpen: spec.open });
-      setCursor({ ...note, definition, ...(checks && { checks }), rows, hasOpenEnd });
+      // A first load is no news, and nor is one that reads the file by other rules.
+      if (before) await logTableChanges(run, { dataset, prefix, isOpen: spec.open });
+      setCursor({ ...note, definition, ...(checks && { checks }), rows, hasOpenEnd, ...(totals && { totals }) });
     },
   });
 }

@@ -144,6 +144,30 @@ test('a file that is emptied or cut short leaves the last good rows, until it is
   expect((await rows())[1].count).toBe(3);
 });
 
+test.each([`${CSV}Total,46\n`, 'code;count\r\n007;12\r\n7;34\r\n;\r\n"SUMME:";46\r\n;\r\n\r\n'])(
+  'a last row of totals is not loaded as data: %j',
+  async (text) => {
+    tables.write('stock.csv', text);
+    const { run, rows } = tables.table(ENTRY);
+    expect(await run()).toMatchObject({ status: 'quarantined', message: expect.stringContaining('row of totals') });
+    expect(await rows()).toEqual([]);
+  },
+);
+
+test('a row called Total is data once it is accepted, and so is a name that only starts like it', async () => {
+  const { run, rows, runner } = tables.table(ENTRY);
+  tables.write('stock.csv', `${CSV}Total Energies,46\n`);
+  expect((await run()).status).toBe('ok');
+  tables.write('stock.csv', `${CSV}Total,46\n`);
+  expect((await run()).status).toBe('quarantined');
+  await runner.accept('weather');
+  for (const text of [CSV, `${CSV}Total,47\n`]) {
+    tables.write('stock.csv', text);
+    expect((await run()).status).toBe('ok');
+  }
+  expect(await rows()).toContainEqual({ code: 'Total', count: 47 });
+});
+
 test('a file that is being written is read only once that has stopped', async () => {
   const { run, rows } = tables.table(ENTRY);
   const append = (code) => appendFileSync(join(tables.directory, 'stock.csv'), `${code},1\n`);
