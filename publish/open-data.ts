@@ -7,7 +7,7 @@ import { pipeline } from 'node:stream/promises';
 import { sha256 } from '../platform/hash.ts';
 import type { Stores } from '../platform/store/open-stores.ts';
 import { getJson, type Store } from '../platform/store/store.ts';
-import { dayOf } from '../schemas/values/dates.ts';
+import { addDays, dayOf } from '../schemas/values/dates.ts';
 import type { Data } from '../snapshots/data.ts';
 import { keyList } from '../snapshots/relation.ts';
 import { quoteText, Sql, sql } from '../snapshots/sql.ts';
@@ -31,8 +31,16 @@ interface Export {
   rows: number;
   bytes: number;
   sha256: string;
-  /** Stays for readers who hold the index from before. */
-  previousKey?: string;
+  columns?: string[];
+  /** Stays through `lastDay`, for readers who hold the index from before. */
+  previous?: { key: string; lastDay: string };
+}
+
+/** What the operator took out of a table must not stay public in its older file. */
+function previousOf(made: Export, known: Export | undefined, today: string): Export['previous'] {
+  if (made.key === known?.key) return known.previous && known.previous.lastDay >= today ? known.previous : undefined;
+  const isKept = known?.columns?.every((name) => made.columns?.includes(name));
+  return known && isKept ? { key: known.key, lastDay: addDays(today, 1) } : undefined;
 }
 
 function versionOf({ dataset, isDaily, leftOut }: OpenTable, data: Data): string {
@@ -47,10 +55,10 @@ function openRowsOf({ dataset, isDaily, leftOut = [] }: OpenTable): Sql {
   return sql`FROM ${dataset} WHERE ${isOpen} ${new Sql([isDaily ? `ORDER BY ${keyList(dataset)}` : ''])}`;
 }
 
-/** Changes whenever the index might. */
-export function openDataStamp({ listing, data, site }: Rendering): string {
+/** Changes whenever the index might, and each day, when a replaced file may be due to go. */
+export function openDataStamp({ listing, data, site, now }: Rendering): string {
   const tables = listing.openTables.map((table) => [table.dataset.name, table.license, versionOf(table, data)]);
-  return sha256(JSON.stringify([site.baseUrl, tables])).slice(0, 16);
+  return sha256(JSON.stringify([site.baseUrl, tables, dayOf(now)])).slice(0, 16);
 }
 
 async function exportTable(table: OpenTable, data: Data, store: Store): Promise<Export> {
@@ -68,7 +76,8 @@ async function exportTable(table: OpenTable, data: Data, store: Store): Promise<
     await (size > MAX_BUFFERED_BYTES
       ? store.upload(key, file)
       : store.put(key, await readFile(file), OPEN_FILE.headers));
-    return { version: versionOf(table, data), key, rows: written?.Count ?? 0, bytes: size, sha256: digest };
+    const columns = dataset.columns.map(({ name }) => name);
+    return { version: versionOf(table, data), key, rows: written?.Count ?? 0, bytes: size, sha256: digest, columns };
   } finally {
     await rm(file, { force: true });
   }
@@ -90,7 +99,7 @@ function entryOf({ dataset, license, sources }: OpenTable, made: Export, baseUrl
 
 /** `recordKey` is where the private store remembers what was written. A table that is no longer open is taken down. */
 export async function publishOpenData(
-  { listing, data, site }: Rendering,
+  { listing, data, site, now }: Rendering,
   stores: Stores,
   { recordKey, force }: { recordKey: string; force: boolean },
 ): Promise<{ uploaded: number; deleted: number }> {
@@ -103,7 +112,7 @@ export async function publishOpenData(
     const made =
       !force && known?.version === versionOf(table, data) ? known : await exportTable(table, data, stores.public);
     if (made !== known) uploaded++;
-    record.set(table.dataset.name, { ...made, previousKey: made.key === known?.key ? known.previousKey : known?.key });
+    record.set(table.dataset.name, { ...made, previous: previousOf(made, known, dayOf(now)) });
     datasets.push(entryOf(table, made, site.baseUrl));
   }
   if (listing.openTables.length === 0) await stores.public.delete([OPEN_INDEX.key]);
@@ -114,7 +123,7 @@ export async function publishOpenData(
   await stores.private.put(recordKey, JSON.stringify(Object.fromEntries(record)));
 
   // From the store's own list, which also has what a killed run left.
-  const kept = [...record.values()].flatMap(({ key, previousKey }) => [key, previousKey]);
+  const kept = [...record.values()].flatMap(({ key, previous }) => [key, previous?.key]);
   const held = (await stores.public.list('data/')).map(({ key }) => key);
   const unwanted = held.filter((key) => OPEN_FILE.key.test(key) && !kept.includes(key));
   await stores.public.delete(unwanted);

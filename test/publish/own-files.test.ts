@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { afterAll, expect, test } from 'vitest';
 import { sha256 } from '../../platform/hash.ts';
+import { DAY_MS } from '../../schemas/values/dates.ts';
 import { startAlmanac } from '../support/almanac.ts';
 import { ownFolder, WEATHER_CSV, WEATHER_TABLE } from '../support/own-folder.ts';
 
@@ -110,6 +111,25 @@ test('an open table is Parquet under its hash, until it is closed', async () => 
     }
   });
   await started('open', WEATHER_TABLE, async ({ keys }) => expect(await keys('data/')).toEqual([]));
+});
+
+test('a replaced Parquet file goes after a day, and at once if it has a column that was dropped', async () => {
+  folder.write('weather.csv', WEATHER_CSV);
+  const open = `${WEATHER_TABLE}    open: true\n`;
+  await started('replaced', open, async ({ almanac, keys }) => {
+    folder.write('weather.csv', WEATHER_CSV.replace('Oslo', 'Bergen'));
+    await almanac.ingest('weather');
+    for (const files of [2, 2, 1]) {
+      await almanac.publish();
+      expect(await keys('data/weather/')).toHaveLength(files);
+      almanac.clock.advance(DAY_MS);
+    }
+  });
+  await started('dropped', open, () => undefined);
+  await started('dropped', open.replace(', celsius: number', ''), async ({ keys }) =>
+    expect(await keys('data/weather/')).toHaveLength(1),
+  );
+  folder.write('weather.csv', WEATHER_CSV);
 });
 
 test('an edited pack is published again, and its immutable files outlive it', async () => {
