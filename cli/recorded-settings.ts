@@ -19,7 +19,7 @@ import { configFileOf } from './load-catalog.ts';
 export const DEFAULT_WORD = 'default';
 /** They decide which other settings exist. */
 export const PACK_SETTINGS: Setting[] = [core.domains, core.config];
-/** A run that publishes nothing may do less than the service does, so it records these only for new data. */
+/** A load or a repair may do less than the service does, so it records these only for new data. */
 const NARROWING: Setting[] = [...PACK_SETTINGS, core.disabledSources];
 const MAX_SHOWN_LENGTH = 80;
 
@@ -76,18 +76,22 @@ function textToRecord(setting: Setting, settings: Settings): string | undefined 
   return text && setting.mayBePath && existsSync(text) ? resolve(text) : text;
 }
 
-export function hasRecordedPacks(settings: Settings, recorded: Recorded = {}): boolean {
-  return PACK_SETTINGS.every((setting) => textToRecord(setting, settings) === recorded[setting.name]);
+/** For a command that publishes in passing: with other packs, it would take the service's files down. Warns if not. */
+export function mayPublish({ settings, log }: Context, { data }: Warehouse): boolean {
+  const recorded = data.release.settings ?? {};
+  const isSame = PACK_SETTINGS.every((setting) => textToRecord(setting, settings) === recorded[setting.name]);
+  if (!isSame) log.warn('These are not the recorded packs, so nothing was published. Run almanac publish.');
+  return isSame;
 }
 
 export async function recordSettings(
   { catalog, settings }: Context,
   warehouse: Warehouse,
-  publishes: boolean,
+  isWholeService: boolean,
 ): Promise<void> {
   const { release } = warehouse.data;
   const own = catalog.settings.filter(
-    (setting) => setting.isRecorded && (publishes || release.sequence === 0 || !NARROWING.includes(setting)),
+    (setting) => setting.isRecorded && (isWholeService || release.sequence === 0 || !NARROWING.includes(setting)),
   );
   const given = Object.fromEntries(own.map((setting) => [setting.name, textToRecord(setting, settings)]));
   // Port 0 names no address.

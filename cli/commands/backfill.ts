@@ -8,7 +8,7 @@ import type { Warehouse } from '../../snapshots/warehouse.ts';
 import type { Run } from '../command.ts';
 import type { Context } from '../context.ts';
 import { openHeld, publishRelease } from '../open-pipelines.ts';
-import { hasRecordedPacks } from '../recorded-settings.ts';
+import { mayPublish } from '../recorded-settings.ts';
 import { reportSkipped, summaryOfPast } from '../report-past.ts';
 import { table } from '../table.ts';
 
@@ -28,11 +28,7 @@ async function publishPast(context: Context, warehouse: Warehouse): Promise<stri
   const note = JSON.stringify({ format: 1, pasts });
   if (pasts.length === 0 || (await stores.private.get(PUBLISHED_KEY))?.toString() === note) return [];
   if (!(await hasPublished(stores, context.settings.get(bareCopies)))) return [];
-  // Publishing with other packs would take the service's files down.
-  if (!hasRecordedPacks(context.settings, warehouse.data.release.settings)) {
-    context.log.warn('These are not the recorded packs, so nothing was published. Run almanac publish.');
-    return [];
-  }
+  if (!mayPublish(context, warehouse)) return [];
   const { failures } = await publishRelease(context, warehouse, siteOf(context.settings));
   if (failures.length === 0) await stores.private.put(PUBLISHED_KEY, note);
   return failures;

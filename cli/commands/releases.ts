@@ -10,7 +10,7 @@ import type { Run } from '../command.ts';
 import type { Context } from '../context.ts';
 import { diffText } from '../diff-text.ts';
 import { openHeld, publishRelease } from '../open-pipelines.ts';
-import { recordSettings } from '../recorded-settings.ts';
+import { mayPublish, recordSettings } from '../recorded-settings.ts';
 import { tableOf } from '../table.ts';
 
 const MAX_NAMED = 6;
@@ -33,7 +33,8 @@ export const releases: Run = async ({ open }) => {
 /** The release says which days were rewritten, so if this is killed, the next publication does the same. */
 async function publishAnew(context: Context, { options: { warehouse } }: Runner, say = console.log): Promise<number> {
   // Only now, so that a command that is refused changes nothing.
-  await recordSettings(context, warehouse, true);
+  await recordSettings(context, warehouse, false);
+  if (!mayPublish(context, warehouse)) return 0;
   const { uploaded, failures } = await publishRelease(context, warehouse, siteOf(context.settings));
   say(`Release ${warehouse.data.release.sequence}: ${uploaded} files uploaded. Purge the CDN if past days changed.`);
   for (const failure of failures) context.log.error(failure);

@@ -32,8 +32,20 @@ test('a command that is refused leaves the recorded packs alone', async () => {
     expect((await run(...words, '--domains', 'status')).code).toBe(2);
     expect((await run('publish')).text).toContain('Using ALMANAC_DOMAINS=models,research');
   }
-  expect((await run('rollback', '1', '--domains', 'status')).code).toBe(0);
-  expect((await run('publish')).text).toContain('Using ALMANAC_DOMAINS=status');
+});
+
+test('a rollback or a rebuild of fewer packs takes down no other pack’s files', async () => {
+  const { run, has } = await published('repaired');
+  expect((await run('ingest', 'genai-prices')).code).toBe(0);
+  for (const words of [
+    ['rebuild', 'genai-prices'],
+    ['rollback', '1'],
+  ]) {
+    const { code, text } = await run(...words, '--domains', 'models');
+    expect([code, has('api/papers/arxiv-recent.json')]).toEqual([0, true]);
+    expect(text).toContain('almanac publish');
+    expect((await run('publish')).text).toContain('Using ALMANAC_DOMAINS=models,research');
+  }
 });
 
 test('a second service that cannot have its port leaves the recorded packs alone', async () => {
