@@ -73,8 +73,10 @@ async function readStamps({ stores, bareCopies = false }: Destination): Promise<
   return { folder, stampsKey, before: ((await getJson(stores.private, stampsKey)) ?? {}) as Record<string, string> };
 }
 
-export async function hasPublished(stores: Stores, bareCopies: boolean): Promise<boolean> {
-  return Object.keys((await readStamps({ stores, bareCopies })).before).length > 0;
+/** In real time, by the store's clock. Undefined if nothing was ever published there. */
+export async function lastPublishedAt(destination: Destination): Promise<Date | undefined> {
+  const { folder, stampsKey } = await readStamps(destination);
+  return (await destination.stores.private.list(`${folder}/`)).find(({ key }) => key === stampsKey)?.modifiedAt;
 }
 
 /** The paths whose last publication failed. */

@@ -1,5 +1,5 @@
 import { type Backfilled, backfill } from '../../pipelines/past/backfill.ts';
-import { hasPublished } from '../../publish/publish.ts';
+import { lastPublishedAt } from '../../publish/publish.ts';
 import { siteOf } from '../../publish/site.ts';
 import { day } from '../../schemas/dataset.ts';
 import { UsageError } from '../../schemas/errors.ts';
@@ -27,7 +27,7 @@ async function publishPast(context: Context, warehouse: Warehouse): Promise<stri
   const pasts = Object.values(warehouse.data.release.datasets).flatMap(({ past }) => past?.stamp ?? []);
   const note = JSON.stringify({ format: 1, pasts });
   if (pasts.length === 0 || (await stores.private.get(PUBLISHED_KEY))?.toString() === note) return [];
-  if (!(await hasPublished(stores, context.settings.get(bareCopies)))) return [];
+  if (!(await lastPublishedAt({ stores, bareCopies: context.settings.get(bareCopies) }))) return [];
   if (!mayPublish(context, warehouse)) return [];
   const { failures } = await publishRelease(context, warehouse, siteOf(context.settings));
   if (failures.length === 0) await stores.private.put(PUBLISHED_KEY, note);

@@ -9,13 +9,13 @@ import { isLoopbackUrl } from '../../platform/http/addresses.ts';
 import { DirectoryStore } from '../../platform/store/directory-store.ts';
 import { isOffline } from '../../platform/store/open-stores.ts';
 import type { Store } from '../../platform/store/store.ts';
-import { failedEndpoints } from '../../publish/publish.ts';
+import { failedEndpoints, lastPublishedAt } from '../../publish/publish.ts';
 import { siteOf } from '../../publish/site.ts';
 import { messageOf } from '../../schemas/errors.ts';
 import { bareCopies, baseUrl } from '../../schemas/service/settings.ts';
 import { HOUR_MS } from '../../schemas/values/dates.ts';
 import { findDamage } from '../../snapshots/damage.ts';
-import { latestRelease, partKey } from '../../snapshots/release.ts';
+import { latestRelease, MANIFEST_PREFIX, partKey } from '../../snapshots/release.ts';
 import { checkPublicUrl } from '../check-public-url.ts';
 import type { Run } from '../command.ts';
 import type { Context } from '../context.ts';
@@ -72,13 +72,22 @@ async function damagedRows({ options: { warehouse }, jobs }: Runner, isLive: boo
   });
 }
 
+/** A release that no load followed, such as a compaction's, has nothing new to publish. */
+async function isBehind(store: Store, publishedAt: Date): Promise<boolean> {
+  const waiting = (await store.list(MANIFEST_PREFIX)).find(({ modifiedAt }) => modifiedAt > publishedAt);
+  if (!waiting || Date.now() - waiting.modifiedAt.getTime() < HOUR_MS) return false;
+  const { sources } = await latestRelease(store);
+  return Object.values(sources).some(({ succeeded_at }) => succeeded_at && new Date(succeeded_at) > publishedAt);
+}
+
 async function checkPublishing(context: Context): Promise<string> {
-  const failed = await failedEndpoints({
-    stores: await context.stores(),
-    bareCopies: context.settings.get(bareCopies),
-  });
+  const destination = { stores: await context.stores(), bareCopies: context.settings.get(bareCopies) };
+  const failed = await failedEndpoints(destination);
   if (failed.length > 0) throw new Error(`${failed.join(', ')} could not be published; almanac publish says why`);
-  return 'no endpoint has failed';
+  const at = await lastPublishedAt(destination);
+  if (at && (await isBehind(destination.stores.private, at)))
+    throw new Error(`data loaded since ${at.toISOString()} is not published. Run almanac publish`);
+  return at ? `last done ${at.toISOString()}` : 'nothing is published yet';
 }
 
 async function publicUrlRows({ settings, catalog }: Context): Promise<Row[]> {

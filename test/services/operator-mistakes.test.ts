@@ -1,5 +1,5 @@
 // Commands that are given the wrong directory or the wrong packs, and what doctor must not call healthy.
-import { existsSync, rmSync, utimesSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { examine } from '../../cli/commands/doctor.ts';
@@ -81,6 +81,23 @@ test('doctor and compact fail on a directory with no data, and doctor --live nee
   expect(await run('compact')).toEqual({ code: 2, text: expect.stringContaining('holds no release') });
   expect(await run('doctor')).toEqual({ code: 1, text: expect.stringContaining('holds no release') });
   expect((await run('doctor', '--live')).code).toBe(0);
+});
+
+test('doctor fails when loaded data has waited an hour to be published', async () => {
+  const { run } = await published('behind');
+  const publishing = async () => JSON.parse((await run('doctor', '--json')).text.match(/^\{.*/m)).checks[3];
+  const backdate = (folder, hours) => {
+    const [path, then] = [join(root, 'behind', 'private', folder), new Date(Date.now() - hours * HOUR_MS)];
+    for (const name of readdirSync(path, { recursive: true })) utimesSync(join(path, name), then, then);
+  };
+  backdate('releases', 4);
+  backdate('published', 3);
+  await run('ingest', 'genai-prices');
+  expect(await publishing()).toMatchObject({ name: 'publishing', status: 'ok' });
+  backdate('releases', 2);
+  expect(await publishing()).toMatchObject({ status: 'failed', note: expect.stringContaining('almanac publish') });
+  await run('publish');
+  expect((await publishing()).status).toBe('ok');
 });
 
 test('doctor fails when calls are charged long after the last backup, and not while no gate sells', async () => {
