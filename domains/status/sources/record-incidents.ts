@@ -46,6 +46,8 @@ function merged(seen: PageIncident, before: Incident | undefined, sighting: Sigh
   const named = seen.components?.map((name) => sanitize(name, MAX_TITLE_LENGTH)) ?? [];
   const components = named.length > 0 ? named : (before?.components ?? []);
   const scope = statusPageOf(sighting.provider) ?? {};
+  // A page may backdate the start. A later one is only a feed's last edit.
+  const started_at = before && before.started_at < seen.started_at ? before.started_at : seen.started_at;
   return {
     provider: sighting.provider,
     id: seen.id,
@@ -56,8 +58,8 @@ function merged(seen: PageIncident, before: Incident | undefined, sighting: Sigh
     is_monitoring: seen.is_monitoring ?? false,
     components,
     affects_api: seen.affects_api ?? affectsApi({ title, components }, sighting.components, scope),
-    started_at: before?.started_at ?? seen.started_at,
-    ...endOf(seen, before, sighting, at),
+    started_at,
+    ...endOf(seen, before && { ...before, started_at }, sighting, at),
     updated_at: before?.updated_at ?? at,
   };
 }

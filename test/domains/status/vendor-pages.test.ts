@@ -90,3 +90,31 @@ test('a page that stays unreadable fails doctor', async () => {
   await poll(almanac, 60);
   expect(await verdict()).toEqual(['status-pages', 'failed', expect.stringContaining('groq')]);
 });
+
+test('an incident that is written up late starts at its first update, and never after its end', async () => {
+  const at = (time) => `2026-06-14T${time}:00.000Z`;
+  const over = (name, times, extra = {}) =>
+    incident(name, 'major', {
+      status: 'resolved',
+      resolved_at: at(times[0]),
+      incident_updates: times.map((time) => ({ display_at: at(time) })),
+      ...extra,
+    });
+  almanac.serve(/openai\.com.*summary/, summary({}, [incident('Seen open', 'major')]));
+  await poll(almanac);
+  almanac.serve(/openai\.com.*summary/, summary());
+  almanac.serve(/openai\.com.*incidents/, {
+    incidents: [
+      over('Seen open', ['11:30', '10:00']),
+      over('Backdated', ['09:30', '08:00']),
+      over('One update', ['07:00'], { created_at: at('07:00'), started_at: at('11:55') }),
+    ],
+  });
+  await poll(almanac);
+  const held = (await incidentsOf('openai')).map(({ id, started_at, resolved_at }) => [id, started_at, resolved_at]);
+  expect(held.sort()).toEqual([
+    ['Backdated', at('08:00'), at('09:30')],
+    ['One-update', at('07:00'), at('07:00')],
+    ['Seen-open', at('10:00'), at('11:30')],
+  ]);
+});

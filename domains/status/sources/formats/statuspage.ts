@@ -13,6 +13,7 @@ const incident = z.object({
   updated_at: instant.nullish(),
   resolved_at: instant.nullish(),
   components: z.array(z.object({ name: z.string() })).nullish(),
+  incident_updates: z.array(z.object({ display_at: instant })).catch([]),
 });
 const plannedWork = incident
   .pick({ name: true, status: true, components: true })
@@ -28,6 +29,8 @@ const summary = z.object({
 
 function toIncident(row: z.output<typeof incident>, origin: string): PageIncident {
   const isOver = ['resolved', 'postmortem', 'completed'].includes(row.status);
+  // One that is written up late is created after it began, or even ended. Only its updates are backdated.
+  const updates = isOver ? row.incident_updates.map(({ display_at }) => display_at) : [];
   return {
     id: row.id,
     title: row.name,
@@ -35,7 +38,7 @@ function toIncident(row: z.output<typeof incident>, origin: string): PageInciden
     impact: impactOf(row.impact),
     is_monitoring: row.status === 'monitoring',
     components: row.components?.map(({ name }) => name),
-    started_at: row.started_at ?? row.created_at,
+    started_at: [row.started_at ?? row.created_at, ...updates].sort()[0] as string,
     resolved_at: isOver ? (row.resolved_at ?? row.updated_at ?? row.created_at) : null,
   };
 }
