@@ -1,4 +1,5 @@
 // From what a status page shows to a state for the whole service and one for its API.
+import { makerOf } from '../../common/providers.ts';
 import type { Component, Incident, Polls, State } from '../datasets.ts';
 import type { StatusPage } from './status-pages.ts';
 
@@ -19,6 +20,8 @@ const SIDE_FEATURE_STEMS = [
 const APPS = new RegExp(`\\b(${APP_WORDS.join('|')})\\b`, 'i');
 const SIDE_FEATURES = new RegExp(`\\b(${SIDE_FEATURE_STEMS.join('|')})[\\w-]*( ?API\\b)?`, 'gi');
 const MODEL_CALLS = /API\b|completions|inference|\bmodels?\b/i;
+/** Each word or two that a number follows, as in `GLM5.2` and `Claude Opus 5`. */
+const VERSIONED = /\b(?=([a-z]+(?: [a-z]+)?[ -]?\d))/g;
 
 type Scope = Pick<StatusPage, 'api' | 'sells'>;
 
@@ -26,11 +29,16 @@ export function worst(states: readonly State[]): State {
   return SEVERITY.findLast((state) => states.includes(state)) ?? 'operational';
 }
 
+function namesModel(text: string): boolean {
+  return [...text.toLowerCase().matchAll(VERSIONED)].some(([, name = '']) => makerOf(name.replaceAll(' ', '-')));
+}
+
 /** Whether a title or a component's name is about model calls; null if it does not say. */
 function isAboutApi(text: string, { sells }: Scope): boolean | null {
   const rest = sells ? text : text.replace(SIDE_FEATURES, '');
   if (MODEL_CALLS.test(rest)) return true;
-  return rest !== text || APPS.test(text) ? false : null;
+  if (rest !== text || APPS.test(text)) return false;
+  return namesModel(text) || null;
 }
 
 export function markApi(components: readonly Omit<Component, 'is_api'>[], scope: Scope): Component[] {

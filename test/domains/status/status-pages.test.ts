@@ -72,6 +72,20 @@ const CASES = [
     'degraded',
   ],
   [
+    'an incident that names a model counts against the API',
+    'statuspage',
+    summary({}, [incident('Degraded performance for Claude Opus 5', 'minor')]),
+    'degraded',
+    'degraded',
+  ],
+  [
+    'an incident in a side feature of a model does not',
+    'statuspage',
+    summary({}, [incident('Errors in fine tuning on gpt-4o-mini', 'minor')]),
+    'degraded',
+    'operational',
+  ],
+  [
     'an outage wins over maintenance',
     'statuspage',
     summary({ API: 'major_outage', Inference: 'under_maintenance' }, [], 'maintenance'),
