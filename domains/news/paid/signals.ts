@@ -30,13 +30,13 @@ export const attentionSeries: Handler<typeof contracts.attentionSeries> = async 
   if (!series.points.some(({ has_data }) => has_data)) {
     return noData('No feed was polled on any of these days.', { range: series.range });
   }
-  if (!series.points.some(({ providers }) => providers.some(({ score }) => score > 0))) {
-    return noData('No article or repository of these days names a provider.', { range: series.range });
-  }
   const points = series.points.map((point) => ({
     ...point,
     providers: point.providers.filter((row) => !provider || row.provider === provider),
   }));
+  if (!points.some(({ providers }) => providers.some(({ score }) => score > 0))) {
+    return noData(`No article or repository of these days names ${provider ?? 'a provider'}.`, { range: series.range });
+  }
   return { ...series, provider, points };
 };
 

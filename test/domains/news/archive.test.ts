@@ -105,6 +105,8 @@ test('attention is a share of the day’s leader, and a day not polled has none'
     { has_data: false, providers: [] },
     { providers: [{ score: 50, rank: 2, news_mentions: 1 }] },
   ]);
+  const unnamed = await almanac.ask('attention/series?provider=cerebras&from=2026-06-13');
+  expect(unnamed.no_charge_reason).toBe('empty_result');
   expect(await almanac.ask('attention/series?provider=mistrel')).toMatchObject({
     no_charge_reason: 'out_of_coverage',
     did_you_mean: ['mistral'],
