@@ -2,7 +2,7 @@ import type { Handler, ResponseOf } from '../../../frame.ts';
 import { invalidParameter, noData } from '../../../frame.ts';
 import { cohortMember, normalizePackageName } from '../../common/cohort.ts';
 import type * as contracts from '../contracts/package.ts';
-import { INSTALL_AGE, type MatchedCve } from '../contracts/shapes.ts';
+import { type AuditedPackage, INSTALL_AGE, type MatchedCve } from '../contracts/shapes.ts';
 import { AUDIT_READS, osvAdvisories } from '../datasets.ts';
 import { advisoriesAsOf, findingsFor, OSV_SOURCES } from '../queries/advisories.ts';
 import { signalsFor, waivedWithoutKev, whyNoAllClear } from '../queries/audit.ts';
@@ -30,6 +30,9 @@ function reasonOf(match: MatchedCve): Answer['reasons'][number] {
     detail: `${cve_id}: ${summary} (${score}affects ${versions}). ${is_malware ? '' : fix}`.trim(),
   };
 }
+
+const openOf = ({ matched_cves }: AuditedPackage): MatchedCve[] =>
+  matched_cves.filter(({ version_status }) => version_status !== 'cleared').sort(worstThreatFirst);
 
 function verdictOf(open: readonly MatchedCve[], isPinned: boolean): Answer['verdict'] {
   if (open.some(({ is_malware, version_status }) => is_malware && (!isPinned || version_status === 'affected'))) {
@@ -76,13 +79,20 @@ export const packageVerdict: Handler<typeof contracts.packageVerdict> = async (p
   const weighed = version
     ? findings
     : findings.filter((finding) => finding.is_malware || isUnfixed(ecosystem, finding));
-  const audited = auditPackage({ ...known, version }, weighed, await signalsFor(data, weighed));
-  const open = audited.matched_cves.filter(({ version_status }) => version_status !== 'cleared').sort(worstThreatFirst);
+  const signals = await signalsFor(data, findings);
+  const audited = auditPackage({ ...known, version }, weighed, signals);
+  const open = openOf(audited);
   const found = verdictOf(open, version !== null);
   const doubt = found === 'GO' ? whyNoAllClear(data, ecosystem, now, INSTALL_AGE) : undefined;
   const verdict = doubt ? 'REVIEW' : found;
   const risk_score = openRiskScore(open);
   const detail = `Advisories known: ${findings.length}. Open${version ? ` for ${version}` : ''}: ${open.length}.`;
+  const better = version ? audited.upgrade_to : newestFix(ecosystem, findings);
+  const left = better && openOf(auditPackage({ ...known, version: better }, findings, signals))[0];
+  const caveat =
+    left && verdict !== 'BLOCK'
+      ? ` ${better} is not clear either: the worst that may apply to it is ${left.cve_id} (${left.severity_label}${left.exploited_in_wild ? ', exploited' : ''}).`
+      : '';
   const otherRegistry = OSV_SOURCES[ecosystem === 'npm' ? 'PyPI' : 'npm'];
   const answer: Answer & { freshness: object } = {
     verdict_kind: 'package_safety',
@@ -96,12 +106,7 @@ export const packageVerdict: Handler<typeof contracts.packageVerdict> = async (p
     coverage_sources: data.sourcesOf(AUDIT_READS).flatMap(({ id }) => (id === otherRegistry ? [] : id)),
     recommendation: doubt
       ? `No all-clear. ${doubt}`
-      : recommend(
-          verdict,
-          version !== null,
-          open.length,
-          version ? audited.upgrade_to : newestFix(ecosystem, findings),
-        ),
+      : recommend(verdict, version !== null, open.length, better) + caveat,
     method: 'heuristic',
     freshness: { as_of: asOf },
   };

@@ -16,6 +16,8 @@ const PYPI = [
   osv('PYSEC-2026-2', 'PyPI/vllm', 'introduced 0.5 fixed 0.7', { aliases: ['BIT-vllm-1', 'CVE-2026-1001'] }),
   osv('GHSA-vllm-2', 'PyPI/vllm', 'introduced 0.7 fixed 0.7.3', rated('CRITICAL', 'CVE-2026-1002')),
   osv('GHSA-ray', 'PyPI/ray', 'introduced 0 last_affected 2.0', rated('CRITICAL', 'CVE-2026-1003')),
+  osv('GHSA-partly-1', 'PyPI/partly', 'introduced 0 fixed 1.5', rated('HIGH')),
+  osv('GHSA-partly-2', 'PyPI/partly', 'introduced 1.2 last_affected 2.0', rated('CRITICAL')),
   osv('GHSA-gone', 'PyPI/torch', 'introduced 0', { withdrawn: '2026-06-11T00:00:00Z' }),
   osv('GHSA-pillow', 'PyPI/pillow', 'introduced 0 fixed 10.2.0', rated('HIGH')),
   osv('PYSEC-2026-3', 'PyPI/keras', 'introduced 0 fixed 3', {
@@ -243,6 +245,14 @@ describe('package-verdict', () => {
     ['package=OpenAI&ecosystem=npm', 'GO', 0],
   ])('%s is %s', async (query, expected, risk_score) => {
     expect(await verdict(query)).toMatchObject({ verdict: expected, risk_score });
+  });
+
+  test('a version that it recommends is not passed off as clear while an advisory applies to it', async () => {
+    const advice = async (query) => (await verdict(`ecosystem=pypi&${query}`)).recommendation;
+    for (const version of ['', '&version=1.0']) {
+      expect(await advice(`package=partly${version}`)).toMatch(/1\.5 is not clear.*GHSA-partly-2 \(critical\)/);
+      expect(await advice(`package=pillow${version}`)).not.toContain('not clear');
+    }
   });
 
   test('a package in no feed gets no verdict and no charge', async () => {
