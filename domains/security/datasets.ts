@@ -193,10 +193,10 @@ export const githubAdvisories = advisoryDataset('github_advisories', 'Recently c
 export const OSV_READS = [osvAdvisories.PyPI, osvAdvisories.npm];
 /** What `findingsFor` reads. */
 export const ADVISORY_READS = [...OSV_READS, githubAdvisories];
-/** What `signalsFor` reads. */
-const SIGNAL_READS = [kevEntries, kevReleases, cves, epssScores, epssDays];
+/** What `kevOnlyFindings` reads. */
+export const FINDING_READS = [...ADVISORY_READS, kevEntries, kevReleases, cves];
 /** What `auditDependencies` and `aiCves` read. */
-export const AUDIT_READS = [...ADVISORY_READS, ...SIGNAL_READS];
+export const AUDIT_READS = [...FINDING_READS, epssScores, epssDays];
 
 export const avidReport = z.object({
   id: z.string(),

@@ -3,7 +3,15 @@ import { countedUpstream, free, HOUR, integer, list, oneOf, paid, text } from '.
 import { COHORT_CATEGORIES } from '../../common/cohort-terms.ts';
 import { counts, textOrNull } from '../../common/fields.ts';
 import { heuristic } from '../../common/provenance.ts';
-import { ADVISORY_READS, AUDIT_READS, avidReport, avidReports, kevEntries, OSV_READS } from '../datasets.ts';
+import {
+  ADVISORY_READS,
+  AUDIT_READS,
+  avidReport,
+  avidReports,
+  FINDING_READS,
+  kevEntries,
+  OSV_READS,
+} from '../datasets.ts';
 import {
   ADVISORY_AGE,
   affectedVersions,
@@ -11,6 +19,7 @@ import {
   DAILY,
   describedCve,
   ecosystemName,
+  INSTALL_AGE,
   listedAdvisory,
   packageName,
   riskBand,
@@ -131,6 +140,10 @@ const radarRow = z.object({
   critical_90d: z.int(),
   high_90d: z.int(),
   malware_90d: z.int(),
+  exploited_90d: z
+    .int()
+    .nullable()
+    .describe('Findings that joined KEV in the last 90 days; null while KEV is not loaded'),
   unfixed_critical_or_high: z.int(),
   latest_advisory: listedAdvisory
     .pick({ id: true, summary: true, severity: true, published_at: true, source_url: true })
@@ -142,11 +155,11 @@ export const securityRadar = paid({
   path: '/api/premium/ai-safety/packages/security/radar',
   summary: 'Each AI cohort package’s risk score, 0 to 100, from its recent and unfixed advisories',
   credits: 1,
-  freshness: DAILY,
+  freshness: INSTALL_AGE,
   evidence: ({ window }) => countedUpstream(window.days, window.to),
   freeSibling: '/api/ai-safety/packages/security',
   reads: OSV_READS,
-  alsoReads: ADVISORY_READS,
+  alsoReads: FINDING_READS,
   params: z.object({
     ecosystem: ecosystemName.optional().describe('Only packages of this registry'),
     category,
@@ -166,7 +179,7 @@ export const cohortSecurity = free({
   path: '/api/ai-safety/packages/security',
   summary: 'Each AI cohort package’s count of advisories, and its newest',
   reads: OSV_READS,
-  alsoReads: ADVISORY_READS,
+  alsoReads: FINDING_READS,
   cacheSeconds: HOUR,
   upgrade: securityRadar.path,
   response: z.object({

@@ -2,6 +2,7 @@ import type { Handler } from '../../../frame.ts';
 import { countBy, dayOf, nearMatches, noData, withRanks } from '../../../frame.ts';
 import { COHORT } from '../../common/cohort.ts';
 import type * as contracts from '../contracts/ai.ts';
+import { waivedWithoutKev } from '../queries/audit.ts';
 import { radar } from '../queries/radar.ts';
 import { looseName } from '../rules/loose-name.ts';
 import { RADAR_DAYS } from '../rules/package-risk.ts';
@@ -23,5 +24,6 @@ export const securityRadar: Handler<typeof contracts.securityRadar> = async (par
   const by_band = countBy(packages, ({ risk_band }) => risk_band);
   const ranked = withRanks(packages, ({ risk_score }) => risk_score);
   const window = { days: RADAR_DAYS, to: dayOf(now) };
-  return { window, count: packages.length, by_band, packages: ranked, method: 'heuristic' };
+  const answer = { window, count: packages.length, by_band, packages: ranked, method: 'heuristic' as const };
+  return waivedWithoutKev(data, answer, true);
 };

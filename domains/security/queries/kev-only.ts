@@ -2,7 +2,7 @@
 
 import { type Data, groupBy, memoryView, sql } from '../../../frame.ts';
 import { COHORT, type Ecosystem } from '../../common/cohort.ts';
-import { ADVISORY_READS, type Advisory, type Cve, cves, type KevEntry } from '../datasets.ts';
+import { type Advisory, type Cve, cves, FINDING_READS, type KevEntry } from '../datasets.ts';
 import { productsNamed, shownProduct, versionsAffected } from '../rules/affected-products.ts';
 import { type Finding, findingsOf } from '../rules/findings.ts';
 import { looseName } from '../rules/loose-name.ts';
@@ -45,38 +45,35 @@ function asFinding({ cve_id, vulnerability_name }: KevEntry, member: PackageRef,
  * The KEV entries for a product of a package's name that no advisory about that name covers. Outside the cohort a name
  * alone proves nothing (npm has a `windows`), so an advisory must tie the package to another entry for the product.
  */
-export const kevOnlyFindings = memoryView(
-  [...ADVISORY_READS, ...kevCatalog.reads, cves],
-  async (data): Promise<FindingsOf> => {
-    const catalog = await data.load(kevCatalog);
-    if (!catalog) return lookupOf([]);
-    const byProduct = groupBy(catalog.entries, ({ product }) => looseName(product));
-    const spellings = [...new Set(catalog.entries.map(({ product }) => product.toLowerCase().replace(/[\s_]+/g, '-')))];
-    const namesakes = await findingsWhere(data, sql`package IN ${spellings} AND NOT is_malware`);
-    const advised = groupBy([...COHORT.flatMap(await data.load(cohortFindings)), ...namesakes], (one) =>
-      looseName(one.package),
-    );
+export const kevOnlyFindings = memoryView(FINDING_READS, async (data): Promise<FindingsOf> => {
+  const catalog = await data.load(kevCatalog);
+  if (!catalog) return lookupOf([]);
+  const byProduct = groupBy(catalog.entries, ({ product }) => looseName(product));
+  const spellings = [...new Set(catalog.entries.map(({ product }) => product.toLowerCase().replace(/[\s_]+/g, '-')))];
+  const namesakes = await findingsWhere(data, sql`package IN ${spellings} AND NOT is_malware`);
+  const advised = groupBy([...COHORT.flatMap(await data.load(cohortFindings)), ...namesakes], (one) =>
+    looseName(one.package),
+  );
 
-    const pairs = new Map<string, [KevEntry, PackageRef]>();
-    function pair({ ecosystem, name }: PackageRef, vendor?: string): void {
-      const covered = advised.get(looseName(name))?.flatMap(({ cve_ids }) => cve_ids) ?? [];
-      for (const entry of byProduct.get(looseName(name)) ?? []) {
-        if (covered.includes(entry.cve_id) || (vendor && vendor !== entry.vendor)) continue;
-        pairs.set(`${entry.cve_id} ${ecosystem} ${name}`, [entry, { ecosystem, name }]);
-      }
+  const pairs = new Map<string, [KevEntry, PackageRef]>();
+  function pair({ ecosystem, name }: PackageRef, vendor?: string): void {
+    const covered = advised.get(looseName(name))?.flatMap(({ cve_ids }) => cve_ids) ?? [];
+    for (const entry of byProduct.get(looseName(name)) ?? []) {
+      if (covered.includes(entry.cve_id) || (vendor && vendor !== entry.vendor)) continue;
+      pairs.set(`${entry.cve_id} ${ecosystem} ${name}`, [entry, { ecosystem, name }]);
     }
-    for (const member of COHORT) pair(member);
-    for (const { cve_ids, ecosystem, package: name } of namesakes) {
-      const tie = byProduct.get(looseName(name))?.find(({ cve_id }) => cve_ids.includes(cve_id));
-      if (tie) pair({ ecosystem: ecosystem as Ecosystem, name }, tie.vendor);
-    }
-    const records = await recordsOf(
-      data,
-      [...pairs.values()].map(([{ cve_id }]) => cve_id),
-    );
-    return lookupOf([...pairs.values()].map(([entry, member]) => asFinding(entry, member, records.get(entry.cve_id))));
-  },
-);
+  }
+  for (const member of COHORT) pair(member);
+  for (const { cve_ids, ecosystem, package: name } of namesakes) {
+    const tie = byProduct.get(looseName(name))?.find(({ cve_id }) => cve_ids.includes(cve_id));
+    if (tie) pair({ ecosystem: ecosystem as Ecosystem, name }, tie.vendor);
+  }
+  const records = await recordsOf(
+    data,
+    [...pairs.values()].map(([{ cve_id }]) => cve_id),
+  );
+  return lookupOf([...pairs.values()].map(([entry, member]) => asFinding(entry, member, records.get(entry.cve_id))));
+});
 
 const hasNoVersions = ({ advisories }: Finding): boolean =>
   advisories.every(({ ranges, versions }) => ranges.length + versions.length === 0);

@@ -4,6 +4,7 @@ import { daysBetween, sum } from '../../../frame.ts';
 import type { CohortPackage } from '../../common/cohort.ts';
 import type { RadarRow } from '../contracts/ai.ts';
 import type { RiskBand, Threat } from '../contracts/shapes.ts';
+import type { KevEntry } from '../datasets.ts';
 import { type Finding, isUnfixed } from './findings.ts';
 
 const MAX_SCORE = 100;
@@ -26,6 +27,7 @@ const RADAR_POINTS = {
   within30Days: { critical: 25, high: 12, other: 4 },
   within90Days: { critical: 10, high: 5, other: 2 },
   malware: 50,
+  exploited: 50,
   unfixed: 5,
 };
 
@@ -46,10 +48,15 @@ export function openRiskScore(open: readonly Threat[]): number {
 export function radarRow(
   { ecosystem, name, category }: CohortPackage,
   findings: readonly Finding[],
+  kev: ReadonlyMap<string, KevEntry> | null,
   today: string,
 ): RadarRow {
-  const within = (days: number): Finding[] =>
-    findings.filter(({ published_at }) => published_at !== null && daysBetween(published_at, today) < days);
+  const isWithin = (days: number, time?: string | null): boolean => !!time && daysBetween(time, today) < days;
+  const within = (days: number): Finding[] => findings.filter(({ published_at }) => isWithin(days, published_at));
+  // By the day that it joined KEV, which can be years after it was published.
+  const exploited = findings.filter(({ cve_ids }) =>
+    cve_ids.some((id) => isWithin(RADAR_DAYS, kev?.get(id)?.date_added)),
+  );
   const [month, quarter] = [within(30), within(RADAR_DAYS)];
   const rated = (some: readonly Finding[], wanted: string): number =>
     some.filter(({ severity }) => severity === wanted).length;
@@ -61,7 +68,8 @@ export function radarRow(
     const points = month.includes(finding) ? RADAR_POINTS.within30Days : RADAR_POINTS.within90Days;
     return finding.severity === 'critical' || finding.severity === 'high' ? points[finding.severity] : points.other;
   });
-  const risk_score = Math.min(sum(recentPoints) + unfixed_critical_or_high * RADAR_POINTS.unfixed, MAX_SCORE);
+  const extraPoints = exploited.length * RADAR_POINTS.exploited + unfixed_critical_or_high * RADAR_POINTS.unfixed;
+  const risk_score = Math.min(sum(recentPoints) + extraPoints, MAX_SCORE);
   const [latest] = findings;
   return {
     package: name,
@@ -76,6 +84,7 @@ export function radarRow(
     critical_90d: rated(quarter, 'critical'),
     high_90d: rated(quarter, 'high'),
     malware_90d: quarter.filter(({ is_malware }) => is_malware).length,
+    exploited_90d: kev ? exploited.length : null,
     unfixed_critical_or_high,
     latest_advisory: latest
       ? {

@@ -275,6 +275,14 @@ test('a cohort product that is on KEV before any advisory gets no all-clear', as
   });
 });
 
+test('the radar does not rate a package low that has just joined KEV, with or without an advisory', async () => {
+  for (const name of ['langflow', 'ray']) {
+    expect((await almanac.ask(`ai-safety/packages/security/radar?package=${name}`)).packages).toMatchObject([
+      { advisories_total: 1, exploited_90d: 1, risk_band: expect.stringMatching(/high|critical/) },
+    ]);
+  }
+});
+
 test('a vendor’s timeline with no disclosure date in it is not charged', async () => {
   expect(await almanac.ask('cve/kev-exploitation-timeline?vendor=acme')).toMatchObject({
     matched_vendor: 'Acme',

@@ -156,11 +156,12 @@ test('EPSS series, summary and ranking agree, and a day not held is not filled i
 
 test('the radar scores a critical and a medium of the last 30 days as 25 + 4', async () => {
   const { packages } = await almanac.ask('ai-safety/packages/security/radar?min_risk_score=15');
-  // Ray’s critical is 75 days old and has no fix: 10 + 5.
+  // Both older criticals are on KEV: 10 + 50. Ray’s has no fix, which adds 5.
   expect(packages.map((row) => [row.package, row.risk_score, row.risk_band])).toEqual([
+    ['ray', 65, 'high'],
+    ['langflow', 60, 'high'],
     ['vllm', 29, 'medium'],
     ['mcp-remote', 25, 'medium'],
-    ['ray', 15, 'low'],
   ]);
 });
 
