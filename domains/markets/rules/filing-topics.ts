@@ -32,7 +32,7 @@ const TOPICS: [topic: string, category: string, weight: number, pattern: RegExp]
     'Legal and regulatory',
     'legal',
     2,
-    /\b(court|lawsuit|antitrust|injunction|fined?|DOJ|DMA|Commission|investigation)\b/i,
+    /\b(court|lawsuit|antitrust|injunction|fined?(?!-| tun)|DOJ|DMA|Commission|investigation)\b/i,
   ],
   ['Foreign currency', 'currency', 0, /exchange rate|foreign (currenc|exchange)/i],
   ['Capital expenditure', 'capex', 2, new RegExp(CAPEX, 'i')],

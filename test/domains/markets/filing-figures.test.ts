@@ -100,6 +100,8 @@ test.each([
   ['Operating income for the year was $4 million.', 'Operating income'],
   ['Unearned revenue at the year end was $4 million.', 'Deferred revenue'],
   ['Sales abroad made up 40% of total revenue.', 'Revenue mix'],
+  ['We offer tools for training and fine-tuning AI models.', 'AI'],
+  ['The decision imposes a fine of €4 million.', 'Legal and regulatory'],
   ['The Internal Revenue Service is auditing our returns.', 'Tax'],
   ['Our warranty reserve was $4 million, and is included in “Accrued expenses” on the balance sheet.', 'Other'],
 ])('"%s" is about %s', (text, topic) => expect(delta([], text)[0].topic).toBe(topic));
