@@ -70,7 +70,15 @@ const triagedCve = z.object({
   ssvc: ssvcPoints.extend({ decision: decision.describe('For a medium mission impact') }).nullable(),
   disputed: z.boolean().nullable(),
   affected: z
-    .array(shownProduct.pick({ vendor: true, product: true, package_name: true, affected_version_ranges: true }))
+    .array(
+      shownProduct.pick({
+        vendor: true,
+        product: true,
+        package_name: true,
+        affected_version_ranges: true,
+        unaffected_version_ranges: true,
+      }),
+    )
     .nullable()
     .describe('The first 10 affected products; null until the record has been read again'),
   affected_count: z.int().nullable(),
