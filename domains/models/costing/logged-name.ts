@@ -1,4 +1,5 @@
 // How APIs and tools wrap a model's id.
+import { providerId } from '../../common/providers.ts';
 
 const UNWRAPPINGS: [RegExp, string][] = [
   // Claude Code's mark for the long context.
@@ -23,6 +24,15 @@ export function unwrapName(name: string, isHost: (name: string) => boolean): str
   const prefix = /^[\w.-]+(?=:)/.exec(name)?.[0];
   const slashed = prefix && isHost(prefix) ? `${prefix}/${name.slice(prefix.length + 1)}` : name;
   return UNWRAPPINGS.reduce((text, [pattern, replacement]) => text.replace(pattern, replacement), slashed);
+}
+
+/** The Vercel AI SDK names the API after the host. Not every dot starts one: `z.ai` is a host. */
+const SDK_API =
+  /(\.anthropic)?\.(chat|completion|responses|messages|generative-ai|interactions|deepseek|(text)?embeddings?)$/i;
+
+/** The host that a log's provider means. */
+export function loggedHost(provider: string): string {
+  return /^(google\.?)?vertex\./i.test(provider) ? 'vertex' : providerId(provider.replace(SDK_API, ''));
 }
 
 /** The one host whose ids have this shape, if any. */

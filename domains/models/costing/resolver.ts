@@ -2,7 +2,7 @@ import { addTo } from '../../../schemas/index.ts';
 import { isKnownProvider, makerOf, providerId } from '../../common/providers.ts';
 import { canonicalModel, isCloudId, snapshotDate } from '../rules/model-identity.ts';
 import { defaultOffer, hasTokenPrice, type Listed } from './default-offer.ts';
-import { impliedHost, PRICED_SUFFIX, ROUTING_SUFFIX, unwrapName, zoneOf } from './logged-name.ts';
+import { impliedHost, loggedHost, PRICED_SUFFIX, ROUTING_SUFFIX, unwrapName, zoneOf } from './logged-name.ts';
 
 export interface Resolved<Offer> {
   offer: Offer;
@@ -61,7 +61,7 @@ export class Resolver<Offer extends Listed> {
     const [prefix, rest] = splitHost(name);
     const unwrapped = this.#byListing.has(name) || this.#exact(rest, prefix) ? name : unwrapName(name, isHost);
     if (!provider) return this.#plain(unwrapped) ?? this.#withSuffix(unwrapped);
-    const host = providerId(provider);
+    const host = loggedHost(provider);
     const [named, id] = splitHost(unwrapped);
     const found = this.#exact(name, host) ?? this.#withSuffix(`${host}/${named === host ? id : unwrapped}`);
     return found?.offer.host === host ? found : undefined;

@@ -478,6 +478,84 @@ test('only the lowest spans with usage are priced, in any order and either form'
   }
 });
 
+describe('spans of the Vercel AI SDK', () => {
+  const span = (provider, model, input, counts = {}, metadata = {}) => ({
+    timestamp: AT,
+    attributes: {
+      'ai.model.provider': provider,
+      'gen_ai.system': provider,
+      'gen_ai.request.model': model,
+      'gen_ai.usage.input_tokens': input,
+      'gen_ai.usage.output_tokens': 1000,
+      'ai.response.providerMetadata': JSON.stringify(metadata),
+      ...Object.fromEntries(Object.entries(counts).map(([name, tokens]) => [`ai.usage.${name}`, tokens])),
+    },
+  });
+  const details = {
+    cachedInputTokens: 4000,
+    'inputTokenDetails.noCacheTokens': 5000,
+    'inputTokenDetails.cacheWriteTokens': 1000,
+  };
+  // A stream's first event counts one token of output, and early releases keep that.
+  const usage = message(5000, 1, { cache_read_input_tokens: 4000, ...long });
+  const usageMetadata = { promptTokenCount: 5000, candidatesTokenCount: 1000, thoughtsTokenCount: 2000 };
+  const anthropic = { cacheReadInputTokens: 4000, cacheCreationInputTokens: 1000 };
+  const bedrock = { usage: { cacheReadInputTokens: 4000, cacheWriteInputTokens: 1000 } };
+
+  test.each([
+    ['openai.chat', 'openai'],
+    ['azure.responses', 'azure'],
+    ['google.generative-ai', 'google'],
+    ['google.vertex.chat', 'vertex'],
+    ['vertex.anthropic.messages', 'vertex'],
+    ['googleVertex.anthropic.messages', 'vertex'],
+    ['bedrock.anthropic.messages', 'bedrock'],
+    ['togetherai.chat', 'together'],
+    ['wafer.ai.chat', 'wafer.ai'],
+    ['wafer.ai', 'wafer.ai'],
+    ['gateway', 'vercel'],
+  ])('%s is %s', async (provider, host) => {
+    const rates = { ...RATES, listings: [{ ...RATES.listings[0], host }] };
+    const { groups } = await cost(jsonLines([span(provider, 'gpt-g', 1000)]), { rates, by: 'provider' });
+    expect(groups).toEqual([{ key: host, rows: 1, total_usd: 0.01 }]);
+  });
+
+  test.each([
+    ['4, OpenAI', span('openai.chat', 'gpt-g', 5000, {}, { openai: { cachedPromptTokens: 4000 } }), 12_000],
+    ['4, Anthropic', span('anthropic.messages', 'claude-c', 5000, {}, { anthropic }), 34_950],
+    ['4, Bedrock', span('amazon-bedrock', 'claude-c', 5000, {}, { bedrock }), 46_600],
+    ['5, OpenAI', span('openai.chat', 'gpt-g', 5000, { cachedInputTokens: 4000 }), 12_000],
+    ['5, Anthropic', span('anthropic.messages', 'claude-c', 5000, {}, { anthropic: { usage } }), 46_950],
+    ['5, Gemini', span('google.generative-ai', 'gemini-g', 5000, {}, { google: { usageMetadata } }), 35_000],
+    ['6, Anthropic', span('anthropic.messages', 'claude-c', 12_000, {}, { anthropic: { usage } }), 46_950],
+    ['6, Bedrock', span('amazon-bedrock', 'claude-c', 10_000, details), 46_600],
+    [
+      '6, a tier',
+      span('openai.responses', 'gpt-g', 5000, { cachedInputTokens: 0 }, { openai: { serviceTier: 'flex' } }),
+      8100,
+    ],
+    [
+      'any, an embedding',
+      {
+        timestamp: AT,
+        attributes: { 'ai.model.provider': 'openai.embedding', 'ai.model.id': 'gpt-g', 'ai.usage.tokens': 500 },
+      },
+      1000,
+    ],
+  ])('version %s', async (_, row, micros) => {
+    expect(await price([row])).toMatchObject({ total_usd: micros / M, rows: 1, unpriced: [], notes: [] });
+  });
+
+  test('a cache that is not counted is noted, and one that can be read two ways is not priced', async () => {
+    const report = await price([
+      span('openai.chat', 'gpt-g', 5000),
+      span('amazon-bedrock', 'claude-c', 5000, { cachedInputTokens: 4000 }),
+    ]);
+    expect(report.notes).toMatchObject([{ line: 1, note: expect.stringContaining('cached') }]);
+    expect(report.unpriced).toMatchObject([{ line: 2, reason: expect.stringContaining('cached') }]);
+  });
+});
+
 describe('files as people save them', () => {
   const row = reply('gpt-g', chat(1_500_000, 1000));
   const csv = 'date,model,input_tokens,output_tokens\n2026-06-14,gpt-g,1500000,1000\n';

@@ -1,4 +1,5 @@
 // OpenTelemetry's GenAI spans. An agent's span repeats its children's usage, so only the lowest with usage are priced.
+import { withSdkUsage } from './ai-sdk.ts';
 import { type Call, type Row, rowOf, rowsOf, textOf } from './call.ts';
 import { loggedDay } from './logged-day.ts';
 import { SeenIds } from './seen-ids.ts';
@@ -24,13 +25,13 @@ export function attributesOf({ attributes }: Row): Row {
 }
 
 export function spanModel(attributes: Row): string | undefined {
-  return textOf(attributes['gen_ai.response.model'] ?? attributes['gen_ai.request.model']);
+  return textOf(attributes['gen_ai.response.model'] ?? attributes['gen_ai.request.model'] ?? attributes['ai.model.id']);
 }
 
 function callOf(span: Row, file: string, line: number, tally: Tally): Call | undefined {
   const attributes = attributesOf(span);
   const used = (name: string): unknown => attributes[`gen_ai.usage.${name}`];
-  const input_tokens = used('input_tokens') ?? used('prompt_tokens');
+  const input_tokens = used('input_tokens') ?? used('prompt_tokens') ?? attributes['ai.usage.tokens'];
   const output_tokens = used('output_tokens') ?? used('completion_tokens');
   if (input_tokens === undefined && output_tokens === undefined) return undefined;
   const model = spanModel(attributes);
@@ -46,11 +47,14 @@ function callOf(span: Row, file: string, line: number, tally: Tally): Call | und
   const start = span.startTimeUnixNano ?? span.start_time ?? span.startTime ?? span.timestamp;
   // The JavaScript SDK's time is seconds and nanoseconds.
   const time = Array.isArray(start) ? start[0] : start;
-  return {
+  const sdkProvider = attributes['ai.model.provider'];
+  const provider = textOf(attributes['gen_ai.provider.name'] ?? attributes['gen_ai.system'] ?? sdkProvider);
+  const call = {
     file,
     line,
     model,
-    provider: textOf(attributes['gen_ai.provider.name'] ?? attributes['gen_ai.system']),
+    // The AI SDK's name for Vercel's own, which it calls by default.
+    provider: provider === 'gateway' ? 'vercel' : provider,
     day: loggedDay(time),
     time,
     tier: textOf(attributes['openai.response.service_tier'] ?? attributes['gen_ai.openai.response.service_tier']),
@@ -58,6 +62,8 @@ function callOf(span: Row, file: string, line: number, tally: Tally): Call | und
     id: undefined,
     parts: [{ usage }],
   };
+  const isPlain = !sdkProvider || output_tokens === undefined || counts.cached_tokens !== undefined;
+  return isPlain ? call : withSdkUsage(call, attributes, input_tokens, output_tokens, tally);
 }
 
 export class Spans {

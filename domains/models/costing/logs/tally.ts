@@ -1,6 +1,6 @@
 // Prices calls, counts each once, and adds them up.
 import { compareText } from '../../../../schemas/index.ts';
-import { providerId } from '../../../common/providers.ts';
+import { loggedHost } from '../logged-name.ts';
 import { fromPicos, type Money, toUsd } from '../money.ts';
 import { type PlainRates, plainPicos, plainRates } from '../price-usage.ts';
 import type { NoQuote, RateHistory } from '../rate-history.ts';
@@ -186,7 +186,7 @@ export class Tally {
     const on = day ?? this.#today;
     if (bill !== undefined || parts.length === 0) {
       const quote = model ? this.#history.quote(model, on, provider) : undefined;
-      const [key, host] = quote?.isPriced ? [quote.model, quote.host] : [model, provider && providerId(provider)];
+      const [key, host] = quote?.isPriced ? [quote.model, quote.host] : [model, provider && loggedHost(provider)];
       this.#book(key ?? 'unknown', host ?? 'unknown', day, bill ?? 0n, rows);
       return undefined;
     }
