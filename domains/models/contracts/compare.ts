@@ -49,6 +49,7 @@ const compared = z.object({
   status: state.nullable(),
   sunset_date: textOrNull,
   benchmarks: z.record(z.string(), figure),
+  notes: z.array(z.string()),
   did_you_mean: z.array(z.string()).optional(),
 });
 const placing = z.array(

@@ -29,6 +29,7 @@ const series = z.object({
     days_with_data: z.int(),
     days_missing: z.int(),
   }),
+  notes: z.array(z.string()),
 });
 
 export const priceSeries = paid({

@@ -2,7 +2,7 @@ import { type Handler, noData, type ResponseOf, withRanks } from '../../../frame
 import { currentStatus } from '../../status/queries/current-status.ts';
 import type { compare as contract } from '../contracts/compare.ts';
 import { retirements } from '../queries/deprecations.ts';
-import { isPriced, priceBook } from '../queries/price-book.ts';
+import { isPriced, priceBook, standInNotes } from '../queries/price-book.ts';
 import { tierOf } from '../queries/price-list.ts';
 import { benchmarksIn, scoreBook, scoredAs } from '../queries/scores.ts';
 import { listingKey } from '../rules/model-identity.ts';
@@ -55,6 +55,7 @@ export const compare: Handler<typeof contract> = async ({ ids }, { data, now }) 
       status: match ? statusAt(match, services) : null,
       sunset_date: (match && going.ending(match)?.sunset_on) ?? null,
       benchmarks: Object.fromEntries(benchmark_keys.map((key) => [key, own[key] ?? null])),
+      notes: match ? standInNotes(match, asked) : [],
       did_you_mean: match ? undefined : book.suggest(asked),
     };
   });

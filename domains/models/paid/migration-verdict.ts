@@ -102,6 +102,8 @@ export const migrationVerdict: Handler<typeof contract> = async ({ model: name, 
   const isGone = dropped && fate.match?.offer.host !== dropped.offer.host;
   const whenGoing = isGone || (days !== null && days <= URGENT_DAYS) ? 'MIGRATE_NOW' : 'MIGRATE_SOON';
   const elsewhere = (await data.load(retirements)).ofModel(id).filter((other) => other.host !== host);
+  // A notice on the name itself is no stand-in's.
+  const standsIn = match?.standsIn && listing === match.offer.listing;
   return {
     verdict_kind: 'model_migration',
     verdict: ending ? whenGoing : 'NO_ACTION',
@@ -118,6 +120,10 @@ export const migrationVerdict: Handler<typeof contract> = async ({ model: name, 
     drop_in_note: await dropInNote(data, match && { ...match, offer: { ...match.offer, host } }, next),
     other_hosts: elsewhere.map((other) => ({ host: other.host, listing: other.listing, sunset_date: other.sunset_on })),
     recommendation: ending ? `${ending} ${adviceOn(next, deltas)}` : `No shutdown of ${listing} at ${host} is known.`,
-    missing_inputs: [...missingNotices(data), ...(!ending && match ? blindSpotsOf(match) : [])],
+    missing_inputs: [
+      ...missingNotices(data),
+      ...(standsIn ? [`listing: no catalog lists ${name}; ${host}/${listing} stands in`] : []),
+      ...(!ending && match ? blindSpotsOf(match) : []),
+    ],
   };
 };

@@ -6,7 +6,7 @@ import { hourlyRemark } from '../costing/peak-hours.ts';
 import { priceUsage, type Tariff, tariffFor, type Usage } from '../costing/price-usage.ts';
 import { baseRates, type Meter, type RateCard, type RateSet, thresholdsOf } from '../costing/rate-card.ts';
 import { BUNDLED_CATALOG, NEVER, type Offer } from '../datasets/prices.ts';
-import type { Match } from '../queries/price-book.ts';
+import { type Match, standInNotes } from '../queries/price-book.ts';
 import { cardOf } from '../rules/rate-cards.ts';
 
 type Params = ParamsOf<typeof contract>;
@@ -71,10 +71,10 @@ function ratesLeftOut(base: RateSet, tariff: Tariff, outputMeter: Meter, params:
   return leftOut;
 }
 
-function notesOn({ offer, standsIn }: Match, asked: string, prompt: number | undefined, today: string): string[] {
+function notesOn(match: Match, asked: string, prompt: number | undefined, today: string): string[] {
+  const { offer } = match;
   const notes = offer.disagreements.map(({ catalog, input, output }) => `${catalog} lists ${input}/${output} instead.`);
-  if (standsIn)
-    notes.unshift(`No catalog lists ${asked}; ${offer.host}/${offer.listing} stands in, and its price may differ.`);
+  notes.unshift(...standInNotes(match, asked));
   if ((prompt ?? 0) > (offer.context_window ?? Number.POSITIVE_INFINITY)) {
     notes.push(`The prompt does not fit its context of ${offer.context_window} tokens.`);
   }

@@ -41,6 +41,12 @@ export interface Match {
   standsIn?: boolean;
 }
 
+export function standInNotes({ offer, standsIn }: Match, asked: string): string[] {
+  return standsIn
+    ? [`No catalog lists ${asked}; ${offer.host}/${offer.listing} stands in, and its price may differ.`]
+    : [];
+}
+
 function modelOf(id: string, listings: Offer[]): Model {
   const offer = defaultOffer(listings);
   const named = [offer, ...listings].filter(({ name }) => name);

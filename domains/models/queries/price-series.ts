@@ -12,7 +12,7 @@ import {
 import type { priceSeries as contract } from '../contracts/price-history.ts';
 import { LIVE_CATALOGS } from '../datasets/prices.ts';
 import { blendedPrice } from '../rules/token-cost.ts';
-import { isPriced, lastKnownBook, offerHistory, offerPerHost, priceBook } from './price-book.ts';
+import { isPriced, lastKnownBook, offerHistory, offerPerHost, priceBook, standInNotes } from './price-book.ts';
 import { Sightings } from './sightings.ts';
 
 type Series = ResponseOf<typeof contract>;
@@ -71,5 +71,5 @@ export async function priceSeries(data: Data, name: string, range: DateRange): P
     days_with_data: points.length,
     days_missing: range.days - points.length,
   };
-  return { model, provider: match.model.provider, host, range, points, summary };
+  return { model, provider: match.model.provider, host, range, points, summary, notes: standInNotes(match, name) };
 }

@@ -263,3 +263,18 @@ test('a Bedrock region’s Claude costs a tenth more from 4.5 on, and a dated na
   const { ranking } = await almanac.ask('inference/cost-verdict?model=gpt-a-2024-05-13');
   expect(ranking).toMatchObject([{ provider: 'openai', blended: 5 }]);
 });
+
+test('every answer about one listing says when another stands in for it', async () => {
+  const models = { 'us.anthropic.claude-c-v1:0': cost(3, 15), 'amazon.nova-n-v1:0': cost(1, 2) };
+  await load('modelsdev', { 'amazon-bedrock': { models } });
+  await load('litellm', { 'gpt-a': perToken('openai', 3e-6, 1e-7) });
+  const name = 'eu.anthropic.claude-c-v1:0';
+  const { notes } = (await project(name)).projections[0];
+  expect(notes).toEqual([expect.stringContaining('bedrock/us.anthropic.claude-c-v1:0 stands in')]);
+  expect((await almanac.ask(`compare/models?ids=${name},nova-n`)).models).toMatchObject([{ notes }, { notes: [] }]);
+  expect(await almanac.ask(`history/pricing/series?model=${name}`)).toMatchObject({ notes });
+  expect((await almanac.get(`/api/history/pricing/series?model=${name}`)).body).toMatchObject({ notes });
+  expect((await almanac.ask(`model-migration-verdict?model=${name}`)).missing_inputs).toContainEqual(
+    expect.stringContaining('bedrock/us.anthropic.claude-c-v1:0 stands in'),
+  );
+});
