@@ -10,18 +10,27 @@ import {
   percentChange,
 } from '../../../frame.ts';
 import type { priceSeries as contract } from '../contracts/price-history.ts';
-import { LIVE_CATALOGS } from '../datasets/prices.ts';
+import { BUNDLED_CATALOG, LIVE_CATALOGS, type OfferRow } from '../datasets/prices.ts';
 import { blendedPrice } from '../rules/token-cost.ts';
 import { isPriced, lastKnownBook, offerHistory, offerPerHost, priceBook, standInNotes } from './price-book.ts';
 import { Sightings } from './sightings.ts';
 
 type Series = ResponseOf<typeof contract>;
 
+function isHeldIn({ valid_from, valid_to }: OfferRow, { from, to }: DateRange): boolean {
+  return valid_from <= endOfDay(to) && (valid_to === null || valid_to > endOfDay(from));
+}
+
 /** One host's price on each day that a catalog listing it was captured. Other days are missing, never filled in. */
 export async function priceSeries(data: Data, name: string, range: DateRange): Promise<Series | NoCharge> {
   const book = await data.load(priceBook);
   const rows = await offerHistory(data, [name]);
-  const match = book.find(name) ?? lastKnownBook(rows).find(name);
+  // Once a listing has ended, its name finds another in today's book.
+  const named = rows.filter(
+    (row) =>
+      `${row.host}/${row.listing}` === name && isPriced(row) && row.catalog !== BUNDLED_CATALOG && isHeldIn(row, range),
+  );
+  const match = lastKnownBook(named).find(name) ?? book.find(name) ?? lastKnownBook(rows).find(name);
   if (!match) return noData(`No catalog has listed ${name}.`, { did_you_mean: book.suggest(name) });
 
   const { model, host, listing } = match.offer;

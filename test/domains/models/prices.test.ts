@@ -278,3 +278,18 @@ test('every answer about one listing says when another stands in for it', async 
     expect.stringContaining('bedrock/us.anthropic.claude-c-v1:0 stands in'),
   );
 });
+
+test('a listing that has ended keeps its own series', async () => {
+  const kept = { reseller: { models: { 'openai/gpt-a': cost(9, 9) } } };
+  const openai = { 'gpt-b': cost(1, 1), 'gpt-c': cost(1, 1) };
+  await load('modelsdev', { ...kept, openai: { models: { ...openai, 'gpt-a': cost(2, 4) } } });
+  nextDay();
+  await load('modelsdev', { ...kept, openai: { models: openai } });
+  expect(await almanac.ask('history/pricing/series?model=openai/gpt-a')).toMatchObject({
+    host: 'openai',
+    points: [{ date: '2026-06-08', input: 2 }],
+  });
+  expect(await almanac.ask('history/pricing/series?model=openai/gpt-a&from=2026-06-09')).toMatchObject({
+    host: 'reseller',
+  });
+});
