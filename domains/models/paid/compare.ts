@@ -6,6 +6,7 @@ import { isPriced, priceBook, standInNotes } from '../queries/price-book.ts';
 import { tierOf } from '../queries/price-list.ts';
 import { benchmarksIn, scoreBook, scoredAs } from '../queries/scores.ts';
 import { listingKey } from '../rules/model-identity.ts';
+import { cardOf } from '../rules/rate-cards.ts';
 import { pricingOf, statusAt } from './route-signals.ts';
 
 type Answer = ResponseOf<typeof contract>;
@@ -40,7 +41,8 @@ export const compare: Handler<typeof contract> = async ({ ids }, { data, now }) 
 
   const models = found.map(({ asked, match, own }): Compared => {
     const { model, offer } = match ?? {};
-    const priced = offer && isPriced(offer) ? offer : undefined;
+    const rated = offer && cardOf(offer).free ? { ...offer, input: 0, output: 0 } : offer;
+    const priced = rated && isPriced(rated) ? rated : undefined;
     return {
       matched: match !== undefined,
       asked,

@@ -1,7 +1,7 @@
 import { type Data, groupBy, mapInTurns, memoryView, nearMatches, rowsAt, sql } from '../../../frame.ts';
 import { makerOf } from '../../common/providers.ts';
 import { defaultOffer } from '../costing/default-offer.ts';
-import { unwrapName } from '../costing/logged-name.ts';
+import { PRICED_SUFFIX, unwrapName } from '../costing/logged-name.ts';
 import { ofSnapshot, Resolver } from '../costing/resolver.ts';
 import { BUNDLED_CATALOG, type Offer, type OfferRow, offers } from '../datasets/prices.ts';
 import { canonicalModel, listingKey } from '../rules/model-identity.ts';
@@ -129,6 +129,7 @@ export class PriceBook {
   /** For comparing hosts: the model that a name finds, with only the listings that can stand for that name. */
   modelFor(given: string): Model | undefined {
     const { model, offer } = this.find(given) ?? {};
+    if (offer && PRICED_SUFFIX.test(given)) return modelOf(offer.model, [offer]);
     const dated = model && ofSnapshot(model.listings, given);
     // A name like `moonshot-v1-128k` asks for that much context.
     const least = /-\d+k\b/i.test(given) ? offer?.context_window : null;

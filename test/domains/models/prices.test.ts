@@ -293,3 +293,19 @@ test('a listing that has ended keeps its own series', async () => {
     host: 'reseller',
   });
 });
+
+test('a free listing is never answered for by the paid one', async () => {
+  await load('openrouter', {
+    data: [routed('openai/gpt-a:free', '0', '0'), routed('openai/gpt-a', '0.000002', '0.000004')],
+  });
+  await load('modelsdev', { openai: { models: { 'gpt-a': cost(1, 2) } } });
+  expect(await almanac.ask('inference/cost-verdict?model=openai/gpt-a:free&current_provider=openrouter')).toMatchObject(
+    {
+      no_charge_reason: 'empty_result',
+      hint: expect.stringContaining('gpt-a:free'),
+    },
+  );
+  expect(await almanac.ask('model-migration-verdict?model=openai/gpt-a:free')).toMatchObject({ verdict: 'NO_ACTION' });
+  const { rankings } = await almanac.ask('compare/models?ids=gpt-a,openai/gpt-a:free');
+  expect(rankings.cheapest_blended).toMatchObject([{ host: 'openrouter', value: 0 }, { host: 'openai' }]);
+});
