@@ -76,5 +76,7 @@ export const compare: Handler<typeof contract> = async ({ ids }, { data, now }) 
       benchmark_keys.map((key) => [key, placing(models, ({ benchmarks }) => benchmarks[key])]),
     ),
   };
+  if (benchmark_keys.length + rankings.cheapest_blended.length + rankings.most_context.length === 0)
+    return noData(`No token price, context window or score is held for any of ${ids.join(', ')}.`);
   return { benchmark_keys, models, rankings };
 };

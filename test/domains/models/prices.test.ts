@@ -309,3 +309,9 @@ test('a free listing is never answered for by the paid one', async () => {
   const { rankings } = await almanac.ask('compare/models?ids=gpt-a,openai/gpt-a:free');
   expect(rankings.cheapest_blended).toMatchObject([{ host: 'openrouter', value: 0 }, { host: 'openai' }]);
 });
+
+test('a comparison with no figure in it is free', async () => {
+  await load('modelsdev', { openai: { models: { 'gpt-a': cost(1, 2), 'dall-e-9': {}, 'whisper-9': {} } } });
+  const { body } = await almanac.paid('/api/premium/compare/models?ids=dall-e-9,whisper-9');
+  expect(body.billing).toMatchObject({ credits_charged: 0, no_charge_reason: 'empty_result' });
+});
