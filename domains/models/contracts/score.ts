@@ -48,7 +48,7 @@ export const benchmarkSeries = paid({
   evidence: ({ points, range }) => coverageOfPoints(points, range.days),
   freeSibling: '/api/history/benchmarks/series',
   reads: [benchmarkScores],
-  alsoReads: [observedDays],
+  alsoReads: [observedDays, offers],
   params: z.object({ model: modelName, benchmark: benchmarkName, ...range }),
   example: (samples) => ({
     model: scoredModel(samples),
@@ -62,7 +62,7 @@ export const recentBenchmarkSeries = free({
   path: '/api/history/benchmarks/series',
   summary: 'A model’s score on one benchmark over the 7 days up to its last capture',
   reads: [benchmarkScores],
-  alsoReads: [observedDays],
+  alsoReads: [observedDays, offers],
   selector: 'model',
   upgrade: benchmarkSeries.path,
   params: z.object({ model: modelName.default('gpt-4o'), benchmark: benchmarkName.default('gpqa_diamond') }),
@@ -123,7 +123,7 @@ export const intelligenceHistory = paid({
   evidence: ({ points, range }) => coverageOfPoints(points, range.days),
   freeSibling: '/api/intelligence',
   reads: [modelIndex],
-  alsoReads: [observedDays],
+  alsoReads: [observedDays, benchmarkScores, offers],
   params: z.object({ model: modelName, ...range }),
   example: (samples) => ({ model: scoredModel(samples), ...weekTo(samples.ids.scoredDay ?? samples.today) }),
   response: z.object({

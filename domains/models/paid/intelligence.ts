@@ -13,7 +13,7 @@ import {
 import type * as contracts from '../contracts/score.ts';
 import { modelIndex, SCORE_SOURCES } from '../datasets/scores.ts';
 import { indexBook, intelligenceBook } from '../queries/intelligence.ts';
-import { scoreKey } from '../queries/scores.ts';
+import { findScoreKey, scoreKey } from '../queries/scores.ts';
 
 async function unranked(data: Data, name: string): Promise<NoCharge> {
   const did_you_mean = nearMatches(scoreKey(name), (await data.load(indexBook)).keys());
@@ -22,7 +22,7 @@ async function unranked(data: Data, name: string): Promise<NoCharge> {
 
 export const intelligence: Handler<typeof contracts.intelligence> = async ({ model }, { data }) => {
   const book = await data.load(intelligenceBook);
-  const one = model && book.get(scoreKey(model));
+  const one = model && book.get(await findScoreKey(data, model));
   if (model && !one) return unranked(data, model);
   const models = one ? [one] : [...book.values()];
   if (models.length === 0) return noData('Only frozen benchmarks are loaded. The index needs epoch, aider or arena.');
@@ -32,7 +32,7 @@ export const intelligence: Handler<typeof contracts.intelligence> = async ({ mod
 
 export const intelligenceHistory: Handler<typeof contracts.intelligenceHistory> = async (params, { data, now }) => {
   const range = dateRange(params, now);
-  const model = scoreKey(params.model);
+  const model = await findScoreKey(data, params.model);
   const rows = await data.rows(modelIndex, sql`model = ${model}`);
   if (rows.length === 0) return unranked(data, params.model);
   const dates = new Set((await observed(data, SCORE_SOURCES, range)).map(({ date }) => date));

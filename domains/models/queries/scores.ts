@@ -28,7 +28,7 @@ import {
 import { BENCHMARKS } from '../rules/benchmark-facts.ts';
 import { canonicalModel } from '../rules/model-identity.ts';
 import { scoreKeyOf } from '../rules/tested-model.ts';
-import { idsOf, type Model } from './price-book.ts';
+import { idsOf, type Model, priceBook } from './price-book.ts';
 
 export type Scores = Partial<Record<BenchmarkId, number>>;
 type ScoreBook = ReadonlyMap<string, Scores>;
@@ -38,10 +38,22 @@ export function scoreKey(name: string): string {
   return scoreKeyOf(canonicalModel(name));
 }
 
+function heldKey(byScoreKey: ReadonlyMap<string, unknown>, model: Model): string | undefined {
+  return [scoreKeyOf(model.id), ...idsOf(model)].find((id) => byScoreKey.has(id));
+}
+
+/** The key for a caller's name: its own, or else that of the model that the catalogs know by it. */
+export async function findScoreKey(data: Data, name: string): Promise<string> {
+  const book = await data.load(scoreBook);
+  const own = scoreKey(name);
+  if (book.has(own)) return own;
+  const match = (await data.load(priceBook)).find(name);
+  return (match && heldKey(book, match.model)) ?? own;
+}
+
 /** A model's entry in a `ScoreBook` or the index, which may be under the name of one of its listings. */
 export function scoredAs<Entry>(byScoreKey: ReadonlyMap<string, Entry>, model: Model): Entry | undefined {
-  const own = byScoreKey.get(scoreKeyOf(model.id));
-  return own ?? byScoreKey.get(idsOf(model).find((id) => byScoreKey.has(id)) ?? '');
+  return byScoreKey.get(heldKey(byScoreKey, model) ?? '');
 }
 
 function bookOf(rows: readonly Score[]): ScoreBook {
@@ -88,7 +100,7 @@ export async function scoreSeries(
   { model: name, benchmark }: { model: string; benchmark: BenchmarkId },
   range: DateRange,
 ): Promise<ResponseOf<typeof contracts.benchmarkSeries> | NoCharge> {
-  const model = scoreKey(name);
+  const model = await findScoreKey(data, name);
   const rows = await data.rows(benchmarkScores, sql`model = ${model} AND benchmark = ${benchmark}`);
   if (rows.length === 0) {
     const book = await data.load(scoreBook);

@@ -4,6 +4,7 @@ import { pricingSnapshot } from '../../../domains/models/queries/pricing-snapsho
 import { DAY_MS } from '../../../schemas/values/dates.ts';
 import { startAlmanac } from '../../support/almanac.ts';
 import { snapshotOn } from '../../support/snapshot.ts';
+import { terminalBench } from './small-market.ts';
 
 let almanac;
 beforeEach(async () => {
@@ -315,3 +316,18 @@ test('a comparison with no figure in it is free', async () => {
   const { body } = await almanac.paid('/api/premium/compare/models?ids=dall-e-9,whisper-9');
   expect(body.billing).toMatchObject({ credits_charged: 0, no_charge_reason: 'empty_result' });
 });
+
+test.each(['groq/llama-3.3-70b-versatile', 'groq:llama-3.3-70b-instruct'])(
+  '%s finds its model’s scores',
+  async (name) => {
+    const models = { 'llama-3.3-70b-versatile': cost(1, 2) };
+    await load('modelsdev', { groq: { models }, deepinfra: { models: { 'llama-3.3-70b-instruct': cost(1, 2) } } });
+    almanac.serve(/benchmark_data/, terminalBench(['Llama-3.3-70B-Instruct,Terminus,0.4']));
+    await almanac.ingest('epoch');
+    const model = 'llama-3.3-70b-instruct';
+    expect(await almanac.ask(`model-intelligence?model=${name}`)).toMatchObject({ models: [{ model_id: model }] });
+    for (const path of ['model-intelligence/history?', 'history/benchmarks/series?benchmark=terminal_bench&']) {
+      expect(await almanac.ask(`${path}model=${name}`)).toMatchObject({ model, points: [{ date: '2026-06-08' }] });
+    }
+  },
+);
