@@ -36,12 +36,13 @@ export async function priceSeries(data: Data, name: string, range: DateRange): P
   const { model, host, listing } = match.offer;
   const atHost = rows.filter((row) => row.model === model && row.host === host);
   const own = atHost.filter((row) => row.listing === listing);
+  const isPlain = name === model || name === `${host}/${model}`;
   const days = groupBy(await observed(data, LIVE_CATALOGS, range), ({ date }) => date);
   const sightings = await Promise.all([...days.keys()].map((date) => Sightings.until(data, endOfDay(date))));
   const points = [...days].flatMap(([date, captures], index) => {
     // A host may rename its listing; the model's plain name follows it, and an exact id does not.
     const held = heldAt(own, endOfDay(date));
-    const [offer] = held.length === 0 && name === model ? offerPerHost(heldAt(atHost, endOfDay(date))) : held;
+    const [offer] = held.length === 0 && isPlain ? offerPerHost(heldAt(atHost, endOfDay(date))) : held;
     const wasSeen = captures.some(({ source }) => offer?.catalogs.some((catalog) => catalog === source));
     const observed_at = offer && sightings[index]?.isRecent(offer) && sightings[index].observedAt(offer);
     if (!observed_at || !wasSeen || !isPriced(offer)) return [];

@@ -331,3 +331,12 @@ test.each(['groq/llama-3.3-70b-versatile', 'groq:llama-3.3-70b-instruct'])(
     }
   },
 );
+
+test('a series follows a renamed listing, with or without the host in the name', async () => {
+  await load('modelsdev', { openai: { models: { 'gpt-a': cost(2, 4), 'gpt-b': cost(1, 1) } } });
+  nextDay();
+  await load('modelsdev', { openai: { models: { 'gpt-a-2026-01-01': cost(2, 4), 'gpt-b': cost(1, 1) } } });
+  for (const name of ['gpt-a', 'openai/gpt-a']) {
+    expect((await almanac.ask(`history/pricing/series?model=${name}`)).points).toHaveLength(2);
+  }
+});
