@@ -80,12 +80,13 @@ export function judge(
   headline: State,
   components: readonly Component[],
   open: readonly Incident[],
+  mayHaveMore: boolean,
 ): { status: State; api_status: State } {
   const api = components.filter(({ is_api }) => is_api);
   const isExplained = open.length > 0 || components.some(({ status }) => status !== 'operational');
   const api_status = worst([
     stateOfComponents(api),
-    api.length === 0 && !isExplained ? headline : 'operational',
+    (api.length === 0 || mayHaveMore) && !isExplained ? headline : 'operational',
     ...open.map((incident) => apiStateOf(incident, api.length > 0)),
   ]);
   const elsewhere = [headline, ...components.map(({ status }) => status)];

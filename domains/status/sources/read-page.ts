@@ -6,8 +6,8 @@ import { readCheckly } from './formats/checkly.ts';
 import { readDatadog } from './formats/datadog.ts';
 import { readAzure, readFlashdutyEndings, readStatusFeed } from './formats/feeds.ts';
 import { readGoogleCloud } from './formats/google-cloud.ts';
-import { readInstatus, readInstatusComponents } from './formats/instatus.ts';
-import { readIncidentList, readSummary } from './formats/statuspage.ts';
+import { readInstatus } from './formats/instatus.ts';
+import { readComponentList, readIncidentList, readSummary } from './formats/statuspage.ts';
 import type { Reading } from './reading.ts';
 
 function readEitherSummary(reply: unknown, origin: string): Reading {
@@ -19,7 +19,7 @@ function readEitherSummary(reply: unknown, origin: string): Reading {
 const JSON_READERS: [RegExp, (reply: unknown, origin: string) => Reading][] = [
   [/\/(summary|status)\.json$/, readEitherSummary],
   [/\/v2\/incidents\.json$/, readIncidentList],
-  [/\/components\.json$/, readInstatusComponents],
+  [/\/components\.json$/, readComponentList],
   [/\/incidents\.json$/, readGoogleCloud],
   [/\/index\.json$/, readBetterStack],
   [/\/config\.json$/, readDatadog],

@@ -10,6 +10,8 @@ export interface Reading {
   /** The page's overall state. Without it the reply only adds detail, and is not a poll. */
   headline?: State;
   components?: Omit<Component, 'is_api'>[];
+  /** The page may have more components than these. */
+  isCut?: boolean;
   incidents?: PageIncident[];
   /** Every open incident is listed, so one that is not has ended. */
   listsAllOpen?: boolean;

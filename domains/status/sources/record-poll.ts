@@ -80,7 +80,8 @@ export async function recordReadings(run: Run, page: PageId, readings: readonly 
   const { provider } = page;
   const held = await heldIn(run.tx);
   const before = held.services.get(provider);
-  const shown = readings.flatMap((reading) => reading.components ?? []);
+  const whole = readings.filter(({ components, isCut }) => components?.length && !isCut);
+  const shown = (whole.length > 0 ? whole : readings).flatMap((reading) => reading.components ?? []);
   const named = shown.map(({ name, status }) => ({ name: sanitize(name, MAX_NAME_LENGTH), status }));
   const components = markApi(named, statusPageOf(provider) ?? {});
   const own = held.incidents.get(provider) ?? new Map<string, Incident>();
@@ -103,5 +104,6 @@ export async function recordReadings(run: Run, page: PageId, readings: readonly 
   const maintenance = readings
     .flatMap((reading) => reading.maintenance ?? [])
     .map((work) => ({ ...work, title: clean(work.title), components: work.components.map(clean) }));
-  await count(run, { ...page, ...judge(headline, components, open), problem: null, components, maintenance });
+  const states = judge(headline, components, open, whole.length === 0);
+  await count(run, { ...page, ...states, problem: null, components, maintenance });
 }

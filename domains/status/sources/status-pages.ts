@@ -4,12 +4,13 @@ import { incidents, POLL_MINUTES, serviceStatus, statusDays } from '../datasets.
 import { lostPages } from '../queries/current-status.ts';
 import { STATUS_PAGES, type StatusPage, statusProviderOf } from '../rules/status-pages.ts';
 import { type PageKind, statusPages as pagesSetting } from '../settings.ts';
+import { isCutSummary } from './formats/statuspage.ts';
 import { ownPart } from './own-part.ts';
 import { readPage } from './read-page.ts';
 import type { Reading } from './reading.ts';
 import { recordFailure, recordReadings } from './record-poll.ts';
 
-/** Two requests in a row, each tried twice, must end well within the poll interval. */
+/** Three requests in a row, each tried twice, must end well within the poll interval. */
 const REQUEST = { timeoutMs: 10_000, retries: 1 };
 
 /** The first path is the poll, and the others add detail. An empty path means that the page's URL is whole. */
@@ -34,10 +35,20 @@ function configuredPages(settings: Settings): Page[] {
   return [...new Map([...STATUS_PAGES, ...given].map((page) => [page.provider, page])).values()];
 }
 
+function isCut(poll: Capture): boolean {
+  try {
+    return isCutSummary(poll.json());
+  } catch {
+    // Parsing reports it.
+    return false;
+  }
+}
+
 /** Once a vendor has left Instatus, its detail is where incident.io keeps it. */
 function detailPaths(kind: PageKind, poll: Capture): string[] {
   const hasMoved = kind === 'instatus' && poll.text().includes('"indicator"');
-  return PATHS[hasMoved ? 'statuspage' : kind].slice(1);
+  if (kind !== 'statuspage' && !hasMoved) return PATHS[kind].slice(1);
+  return [...PATHS.statuspage.slice(1), ...(isCut(poll) ? ['/api/v2/components.json'] : [])];
 }
 
 async function fetchPage({ provider, kind, url }: Page, { get }: FetchContext): Promise<void> {

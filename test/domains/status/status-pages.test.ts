@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { Served } from '../../../demo/world.ts';
 import { statusPages } from '../../../domains/status/settings.ts';
 import { readStatusFeed } from '../../../domains/status/sources/formats/feeds.ts';
@@ -243,6 +243,26 @@ describe('one poll of every kind of page', () => {
   test('a page that is off is unknown', () => {
     expect(seen.luma).toMatchObject({ status: 'unknown', lastChecked: null });
   });
+});
+
+test('an outage is seen in a component that incident.io’s summary of 25 leaves out', async () => {
+  const almanac = await startAlmanac({ env: { ALMANAC_DOMAINS: 'status' } });
+  onTestFinished(() => almanac.close());
+  const shown = ['Responses', ...Array.from({ length: 24 }, (_, n) => `App ${n}`)].map((name) => ({
+    name,
+    status: 'operational',
+  }));
+  const components = [...shown, { name: 'Chat Completions', status: 'full_outage' }];
+  almanac.serve(/openai.*summary/, { page: {}, status: { indicator: 'major' }, components: shown });
+  almanac.serve(/openai.*incidents/, { incidents: [] });
+  almanac.serve(/openai.*components/, { components });
+  await poll(almanac);
+  const { openai } = await services(almanac);
+  expect([openai.apiStatus, openai.components.length]).toEqual(['down', 26]);
+
+  almanac.serve(/openai.*components/, new Served('Busy', 404));
+  await poll(almanac);
+  expect((await services(almanac)).openai.apiStatus).toBe('degraded');
 });
 
 test('a wrong page setting names what is accepted', () => {

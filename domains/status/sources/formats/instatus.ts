@@ -11,7 +11,6 @@ const incident = z.object({
   url: z.string().nullish(),
 });
 const summary = z.object({ page: z.object({ status: z.string() }), activeIncidents: z.array(incident).nullish() });
-const componentList = z.object({ components: z.array(z.object({ name: z.string(), status: z.string() })) });
 
 export function readInstatus(reply: unknown): Reading {
   const { page, activeIncidents } = parseReply(summary, reply);
@@ -27,9 +26,4 @@ export function readInstatus(reply: unknown): Reading {
     resolved_at: null,
   }));
   return { headline, incidents, listsAllOpen: true };
-}
-
-export function readInstatusComponents(reply: unknown): Reading {
-  const { components } = parseReply(componentList, reply);
-  return { components: components.map(({ name, status }) => ({ name, status: stateOf(status) })) };
 }

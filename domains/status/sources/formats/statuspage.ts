@@ -18,10 +18,11 @@ const incident = z.object({
 const plannedWork = incident
   .pick({ name: true, status: true, components: true })
   .extend({ scheduled_until: instant.nullish() });
+const component = z.object({ name: z.string(), status: z.string(), group: z.unknown().optional() });
 const UNDER_WAY = /in_progress|verifying/;
 const summary = z.object({
   status: z.object({ indicator: z.string() }),
-  components: z.array(z.object({ name: z.string(), status: z.string(), group: z.boolean().nullish() })).nullish(),
+  components: z.array(component).nullish(),
   incidents: z.array(incident).nullish(),
   // An odd entry here must not cost the poll.
   scheduled_maintenances: z.array(plannedWork).catch([]),
@@ -43,14 +44,31 @@ function toIncident(row: z.output<typeof incident>, origin: string): PageInciden
   };
 }
 
+/** Instatus names a component's group in the field by which Statuspage marks a group. */
+function leavesOf(components: z.output<typeof component>[]): Reading['components'] {
+  return components
+    .filter(({ group }) => group !== true)
+    .map(({ name, status }) => ({ name, status: stateOf(status) }));
+}
+
+/** incident.io's summary stops at 25 components, and has left out OpenAI's Chat Completions. */
+export function isCutSummary(reply: unknown): boolean {
+  return (reply as { components?: unknown[] } | null)?.components?.length === 25;
+}
+
+/** Instatus's list has this shape too. */
+export function readComponentList(reply: unknown): Reading {
+  return { components: leavesOf(parseReply(z.object({ components: z.array(component) }), reply).components) };
+}
+
 export function readSummary(reply: unknown, origin: string): Reading {
   const { status, components, incidents, scheduled_maintenances } = parseReply(summary, reply);
-  const leaves = (components ?? []).filter(({ group }) => !group);
   const headline = stateOf(status.indicator);
   if (headline === 'unknown') throw new Error(`the page's indicator "${status.indicator}" is not one we know`);
   return {
     headline,
-    components: leaves.map((one) => ({ name: one.name, status: stateOf(one.status) })),
+    components: leavesOf(components ?? []),
+    isCut: isCutSummary(reply),
     incidents: incidents?.map((row) => toIncident(row, origin)),
     maintenance: scheduled_maintenances
       .filter((work) => UNDER_WAY.test(work.status))
