@@ -4,7 +4,7 @@ import { cohortMember } from '../../common/cohort.ts';
 import type { AuditedPackage, MatchedCve } from '../contracts/shapes.ts';
 import { type CveSignals, threatOf, worstThreatFirst } from './cve-signals.ts';
 import { type Dependency, pinOf, whyUnchecked } from './dependency.ts';
-import { type Finding, lowestFix, lowestUpgrade } from './findings.ts';
+import { type Finding, findingStatus, lowestFix, lowestUpgrade } from './findings.ts';
 import { type Affected, unpinnedStatus, type VersionStatus, versionStatus, worstStatus } from './version-match.ts';
 import { floorOf } from './versions.ts';
 
@@ -43,16 +43,21 @@ function matchFindings(dependency: Dependency, findings: readonly Finding[], sig
   return matches.sort((a, b) => rank(a) - rank(b) || worstThreatFirst(a, b));
 }
 
-function holdReason(open: readonly MatchedCve[], upgrade: string | null): string {
+/** What is left includes what the upgrade itself brings in. */
+function adviceOn(upgrade: string, { ecosystem }: Dependency, findings: readonly Finding[]): string {
+  const left = findings.filter((finding) => findingStatus(ecosystem, upgrade, finding) !== 'cleared').length;
+  return `Upgrade to ${upgrade}${left > 0 ? `, to which ${counted(left)} with no fix may apply` : ''}.`;
+}
+
+function holdReason(open: readonly MatchedCve[], advice: string | null): string {
   const [worst] = open as [MatchedCve];
   const affected = open.filter(({ version_status }) => version_status === 'affected').length;
-  const unfixed = open.filter(({ fixed_in }) => fixed_in === null).length;
   const label = worst.is_malware ? 'malware' : `${worst.severity_label}${worst.exploited_in_wild ? ', exploited' : ''}`;
   const sentences = [
     affected > 0 && `Affected by ${counted(affected)}.`,
     open.length > affected && `${counted(open.length - affected)} may apply.`,
     `The worst is ${worst.cve_id} (${label}).`,
-    upgrade && `Upgrade to ${upgrade}${unfixed > 0 ? `, which fixes all but ${unfixed}` : ''}.`,
+    advice,
   ];
   return sentences.filter(Boolean).join(' ');
 }
@@ -63,7 +68,7 @@ const isAdvised = ({ advisories }: Finding): boolean => advisories.some(({ id })
 function rule(
   open: readonly MatchedCve[],
   findings: readonly Finding[],
-  upgrade: string | null,
+  advice: string | null,
   unchecked: string | undefined,
 ): Ruling | undefined {
   const affected = open.filter(({ version_status }) => version_status === 'affected');
@@ -75,7 +80,7 @@ function rule(
   );
   if (unfixable) return { verdict: 'BLOCK', reason: `${unfixable.cve_id} is exploited in the wild and has no fix.` };
   const caveat = unchecked && `Not checked: ${unchecked}.`;
-  if (open.length > 0) return { verdict: 'HOLD', reason: `${caveat ?? ''} ${holdReason(open, upgrade)}`.trim() };
+  if (open.length > 0) return { verdict: 'HOLD', reason: `${caveat ?? ''} ${holdReason(open, advice)}`.trim() };
   return caveat ? { verdict: 'UNKNOWN', reason: caveat } : undefined;
 }
 
@@ -90,6 +95,7 @@ export function auditPackage(
   const open = matches.filter(({ version_status }) => version_status !== 'cleared');
   const pin = pinOf(dependency);
   const upgrade = pin && open.length > 0 ? lowestUpgrade(ecosystem, pin, findings) : null;
+  const advice = upgrade && adviceOn(upgrade, dependency, findings);
   const hasFix = ({ fixed_in, fixed_versions }: MatchedCve): boolean => (pin ? !!fixed_in : fixed_versions.length > 0);
   const member = dependency.foreign ? undefined : cohortMember(ecosystem, name);
   const clean =
@@ -98,7 +104,7 @@ export function auditPackage(
     package: name,
     ecosystem,
     version,
-    ...(rule(open, findings, upgrade, whyUnchecked(dependency)) ?? { verdict: 'PASS', reason: clean }),
+    ...(rule(open, findings, advice, whyUnchecked(dependency)) ?? { verdict: 'PASS', reason: clean }),
     in_cohort: member !== undefined,
     category: member?.category ?? null,
     exploited: open.some(({ exploited_in_wild }) => exploited_in_wild),

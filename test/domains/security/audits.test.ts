@@ -255,6 +255,12 @@ describe('package-verdict', () => {
     }
   });
 
+  test('nor is an upgrade in a lockfile’s audit', async () => {
+    const [partly, pillow] = (await check('partly==1.0\npillow==1.0')).packages;
+    expect(partly.reason).toMatch(/Upgrade to 1\.5, to which 1 advisory with no fix may apply\.$/);
+    expect(pillow.reason).toMatch(/Upgrade to 10\.2\.0\.$/);
+  });
+
   test('a package in no feed gets no verdict and no charge', async () => {
     const body = await verdict('package=left-pad&ecosystem=npm');
     expect([body.verdict, body.no_charge_reason]).toEqual([undefined, 'out_of_coverage']);
