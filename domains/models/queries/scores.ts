@@ -39,7 +39,8 @@ export function scoreKey(name: string): string {
 }
 
 function heldKey(byScoreKey: ReadonlyMap<string, unknown>, model: Model): string | undefined {
-  return [scoreKeyOf(model.id), ...idsOf(model)].find((id) => byScoreKey.has(id));
+  const own = scoreKeyOf(model.id);
+  return byScoreKey.has(own) ? own : idsOf(model).find((id) => byScoreKey.has(id));
 }
 
 /** The key for a caller's name: its own, or else that of the model that the catalogs know by it. */
