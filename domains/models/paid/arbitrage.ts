@@ -4,6 +4,7 @@ import { providerId } from '../../common/providers.ts';
 import type { arbitrage as contract } from '../contracts/hosting.ts';
 import { offers } from '../datasets/prices.ts';
 import { bySpeed, type Hosted, hostMatrix, missingSpeeds } from '../queries/host-prices.ts';
+import { canonicalModel } from '../rules/model-identity.ts';
 
 const MAX_LISTED = 100;
 
@@ -26,8 +27,9 @@ function opportunityOf({ hosts, ...model }: Hosted): ResponseOf<typeof contract>
 }
 
 export const arbitrage: Handler<typeof contract> = async ({ family, min_savings_pct }, { data }) => {
+  const starts = family ? [family, canonicalModel(family) || family] : [];
   const inFamily = (one: Hosted): boolean =>
-    !family || one.model.startsWith(family) || one.family === providerId(family);
+    !family || starts.some((start) => one.model.startsWith(start)) || one.family === providerId(family);
   const found = [...(await data.load(hostMatrix)).values()]
     .filter(inFamily)
     .map(opportunityOf)

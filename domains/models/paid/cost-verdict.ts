@@ -33,8 +33,10 @@ function workloadOf(params: ParamsOf<typeof contract>): Answer['workload'] {
   const { monthly_tokens, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens } = params;
   const cache = { cache_read_tokens, cache_write_tokens };
   if (input_tokens !== undefined && output_tokens !== undefined) {
-    if (input_tokens + output_tokens + cache_read_tokens + cache_write_tokens > 0)
-      return { input_tokens, output_tokens, ...cache };
+    const total = input_tokens + output_tokens + cache_read_tokens + cache_write_tokens;
+    if (monthly_tokens !== undefined && ![total, input_tokens + output_tokens].includes(monthly_tokens))
+      throw invalidParameter('monthly_tokens', 'is not the sum of input_tokens and output_tokens. Leave it out');
+    if (total > 0) return { input_tokens, output_tokens, ...cache };
     throw invalidParameter('input_tokens', 'or output_tokens must be above 0');
   }
   if (input_tokens !== undefined) throw invalidParameter('output_tokens', 'must be given with input_tokens');

@@ -33,6 +33,9 @@ describe('hosts', () => {
       error: 'invalid_parameter',
       parameter: 'output_tokens',
     });
+    const split = `${path}&input_tokens=3&output_tokens=1`;
+    expect((await almanac.ask(`${split}&monthly_tokens=9000000`)).parameter).toBe('monthly_tokens');
+    expect((await almanac.ask(`${split}&monthly_tokens=4`)).workload.input_tokens).toBe(3);
   });
 
   test('a reseller under a closed model’s list price is not believed', async () => {
@@ -53,6 +56,7 @@ describe('hosts', () => {
         fastest: { provider: 'groq' },
       },
     ]);
+    expect((await almanac.ask('inference-providers/arbitrage?family=meta-llama/Llama-9-70B')).count).toBe(1);
     expect((await almanac.ask('inference-providers/arbitrage?min_savings_pct=63')).billing.credits_charged).toBe(0);
   });
 });
