@@ -22,13 +22,19 @@ const MIN_WATCHED_LIST = 50;
 const itemsOf = (cell = ''): string[] => cell.split(';').flatMap((item) => sanitize(item) || []);
 const textOf = (cell = ''): string | null => sanitize(cell) || null;
 
+/** State has relabelled its nonproliferation list. Callers ask for it by its first code. */
+function codeOf(listName: string): string {
+  const label = listName.replace('(ACN)', '(ISN)');
+  return SCREENING_LISTS.find((code) => new RegExp(`\\((NS-)?${code}( List)?\\)`).test(label)) ?? listName;
+}
+
 function toParty(record: CsvRecord): Party {
   const list_name = sanitize(record.source ?? '');
   const places = [record.addresses, record.citizenships, record.nationalities].flatMap(
     (cell) => cell?.split(';') ?? [],
   );
   return {
-    list: SCREENING_LISTS.find((code) => new RegExp(`\\((NS-)?${code}( List)?\\)`).test(list_name)) ?? list_name,
+    list: codeOf(list_name),
     list_name,
     name: sanitize(record.name ?? '', 500),
     aliases: itemsOf(record.alt_names),
@@ -76,7 +82,8 @@ export const screeningList = source<{ parties: Entry[]; nameless: Party[] }>({
       return `it lists ${parties.length} parties, where ${heldSize} are held`;
     const sizes = countBy(parties, ({ list }) => list);
     const watched = held.filter(({ size }) => size >= MIN_WATCHED_LIST);
-    return watched.map(({ list, size }) => gutted(sizes[list] ?? 0, size, `parties on ${list}`)).find(Boolean);
+    // A list may be held under its whole label, from a load that had no code for it.
+    return watched.map(({ list, size }) => gutted(sizes[codeOf(list)] ?? 0, size, `parties on ${list}`)).find(Boolean);
   },
   async load({ parties, nameless }, { tx }) {
     const held = await tx.all<{ id: string; name: string }>(sql`SELECT id, name FROM ${restrictedParties}`);

@@ -1,6 +1,6 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { csvOf } from '../../../domains/common/sample/csv.ts';
-import { restrictedParties } from '../../../domains/policy/datasets/trade.ts';
+import { restrictedParties, SCREENING_LISTS } from '../../../domains/policy/datasets/trade.ts';
 import { startAlmanac } from '../../support/almanac.ts';
 
 const PATH = '/compliance/restricted-party?name=';
@@ -59,6 +59,30 @@ test('an entry that loses its name stays on the list, and one that is gone goes'
   await namesAfter(['Zedland'], ['Gone', '', 'B'], ['Otherland', 'Otherland Trading House']);
   expect(await namesAfter([''], ['', 'Otherland Trading House', 'C'])).toEqual(['Otherland', 'Stays', 'Zedland']);
   expect(await namesAfter()).toEqual(['Stays']);
+  await own.close();
+});
+
+test('the nonproliferation list is ISN under its new label too, while its entries move and after', async () => {
+  const entry = (label, name) => ({ source: `${label} - State Department`, name, alt_names: '' });
+  const others = Array.from({ length: 1000 }, (_, index) => entry('ITAR Debarred (DTC)', `Filler ${index}`));
+  const list = (moved) =>
+    Array.from({ length: 60 }, (_, index) =>
+      entry(`Nonproliferation Sanctions (${index < moved ? 'ACN' : 'ISN'})`, index ? `Plant ${index}` : 'Zedland'),
+    );
+  const own = await startAlmanac();
+  // An earlier release had no code for the label, and stored it whole.
+  const noCode = vi.spyOn(SCREENING_LISTS, 'find').mockImplementation((fits) => ['DTC'].find(fits));
+  own.serve(/trade\.gov/, csvOf([...others, ...list(60)]));
+  await own.ingest('csl');
+  noCode.mockRestore();
+  for (const moved of [0, 10, 60]) {
+    own.clock.advance(1000);
+    own.serve(/trade\.gov/, csvOf([...others, ...list(moved)]));
+    const { status, message } = await own.ingest('csl');
+    expect(status, message).toBe('ok');
+    const { body } = await own.paid(`/api/premium${PATH}Zedland&sources=ISN`);
+    expect(body).toMatchObject({ verdict: 'match', lists_screened: { ISN: 60 } });
+  }
   await own.close();
 });
 
