@@ -1,5 +1,5 @@
 // Real package names with invented versions and counts.
-import { chance, type SampleRequest, type SampleUpstream } from '../../../frame.ts';
+import { addDays, chance, dayOf, type SampleRequest, type SampleUpstream } from '../../../frame.ts';
 
 const RELEASES_BEFORE_START = 8;
 /** The package whose major release, three days before the start, the drift verdict can find. */
@@ -19,7 +19,15 @@ function versionsOf(name: string, { age, world }: SampleRequest): [string, strin
   });
 }
 
-const weekly = (name: string): number => Math.round(10 ** (4.5 + 3 * chance(name, 'downloads')));
+/** The last 30 days, oldest first. */
+function downloadsOf(name: string, at: Date): { day: string; downloads: number }[] {
+  const daily = 10 ** (3.7 + 3 * chance(name, 'downloads'));
+  const before = daily * (0.75 + 0.5 * chance(name, 'trend'));
+  return Array.from({ length: 30 }, (_, index) => ({
+    day: addDays(dayOf(at), index - 30),
+    downloads: Math.round(index < 23 ? before : daily),
+  }));
+}
 
 export const registries: SampleUpstream[] = [
   {
@@ -46,18 +54,22 @@ export const registries: SampleUpstream[] = [
   },
   {
     match: /^https:\/\/pypistats\.org\/api\/packages\//,
-    reply({ url }) {
+    reply({ url, at }) {
       const name = url.pathname.split('/')[3] as string;
-      const last_week = weekly(name);
-      const last_month = Math.round(last_week * (3.5 + 1.6 * chance(name, 'trend')));
-      return { package: name, data: { last_day: Math.round(last_week / 6), last_week, last_month } };
+      const data = downloadsOf(name, at).map(({ day, downloads }) => ({
+        category: 'without_mirrors',
+        date: day,
+        downloads,
+      }));
+      return { package: name, data };
     },
   },
   {
-    match: /^https:\/\/api\.npmjs\.org\/downloads\/point\/last-week\//,
-    reply({ url }) {
+    match: /^https:\/\/api\.npmjs\.org\/downloads\/range\/last-week\//,
+    reply({ url, at }) {
       const name = url.pathname.split('last-week/')[1] as string;
-      return { package: name, downloads: weekly(name) };
+      const downloads = downloadsOf(name, at).slice(-7);
+      return { package: name, end: downloads.at(-1)?.day, downloads };
     },
   },
 ];

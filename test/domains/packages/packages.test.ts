@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Served } from '../../../demo/world.ts';
 import { mcpDays } from '../../../domains/packages/datasets.ts';
 import { configuredRegistry } from '../../../domains/packages/sources/npm.ts';
-import { DAY_MS, HOUR_MS } from '../../../schemas/values/dates.ts';
+import { addDays, DAY_MS, HOUR_MS } from '../../../schemas/values/dates.ts';
 import { startAlmanac } from '../../support/almanac.ts';
 
 let almanac;
@@ -99,7 +99,7 @@ test('the npm registry comes from the user’s configuration', () => {
 });
 
 test('momentum with nothing to compare is not charged', async () => {
-  almanac.serve(/packages\/mcp\/recent/, { package: 'mcp', data: { last_day: 10, last_week: 70, last_month: 70 } });
+  almanac.serve(/packages\/mcp\//, { package: 'mcp', data: { last_day: 10, last_week: 70, last_month: 70 } });
   await almanac.ingest('pypistats');
   expect((await almanac.ask('packages/pypi/momentum')).no_charge_reason).toBe('empty_result');
 });
@@ -107,7 +107,7 @@ test('momentum with nothing to compare is not charged', async () => {
 test('momentum is last week over the weekly mean of the 23 days before; impossible counts are refused', async () => {
   const counts = { openai: [100, 1400, 3700], anthropic: [100, 700, 3000], mcp: [10, 70, 70], vllm: [1, 900, 800] };
   for (const [name, [last_day, last_week, last_month]] of Object.entries(counts)) {
-    almanac.serve(new RegExp(`packages/${name}/recent`), { package: name, data: { last_day, last_week, last_month } });
+    almanac.serve(new RegExp(`packages/${name}/`), { package: name, data: { last_day, last_week, last_month } });
   }
   await almanac.ingest('pypistats');
   expect((await almanac.ask('packages/pypi/momentum')).packages).toMatchObject([
@@ -115,6 +115,42 @@ test('momentum is last week over the weekly mean of the 23 days before; impossib
     { package: 'anthropic', momentum_ratio: 1, direction: 'steady' },
     { package: 'mcp', momentum_ratio: null, direction: 'unknown' },
   ]);
+});
+
+test.each([
+  ['no day', [], 'ok', 'ok'],
+  ['a day of last week', [3], 'quarantined', 'quarantined'],
+  ['one earlier day', [12], 'ok', 'ok'],
+  ['three earlier days', [12, 13, 14], 'quarantined', 'ok'],
+  ['the last four days', [0, 1, 2, 3], 'quarantined', 'quarantined'],
+])('a total is used only if enough days were counted: %s lost', async (_, lost, pypi, npm) => {
+  const own = await startAlmanac({ env: { ALMANAC_DOMAINS: 'packages' } });
+  const end = '2026-06-13';
+  const days = Array.from({ length: 40 }, (_, age) => ({
+    day: addDays(end, -age),
+    downloads: lost.includes(age) ? 0 : 100,
+  }));
+  const total = (length) => days.slice(0, length).reduce((all, { downloads }) => all + downloads, 0);
+  own.serve(/pypistats/, ({ url }) => {
+    const [name, kind] = url.pathname.split('/').slice(3);
+    const data = days.flatMap(({ day, downloads }) =>
+      downloads ? { category: 'without_mirrors', date: day, downloads } : [],
+    );
+    const totals = { last_day: total(1), last_week: total(7), last_month: total(30) };
+    return { package: name, data: kind === 'recent' ? totals : data.toReversed() };
+  });
+  own.serve(/api\.npmjs/, ({ url }) => {
+    const downloads = url.pathname.includes('/point/') ? total(7) : days.slice(0, 7).toReversed();
+    return { package: url.pathname.split('last-week/')[1], end, downloads };
+  });
+  expect([(await own.ingest('pypistats')).status, (await own.ingest('npm-downloads')).status]).toEqual([pypi, npm]);
+  if (pypi === 'ok') {
+    expect(await own.sql('SELECT DISTINCT last_day, last_week, last_month FROM pypi_downloads')).toEqual([
+      { last_day: 100, last_week: 700, last_month: total(30) },
+    ]);
+    expect(await own.sql('SELECT DISTINCT last_week FROM npm_downloads')).toEqual([{ last_week: 700 }]);
+  }
+  await own.close();
 });
 
 test('the changelog dates releases by publication, and a tag by when it first appeared', async () => {

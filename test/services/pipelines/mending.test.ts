@@ -166,7 +166,7 @@ test('data that is dated in the future is not fresh', () => {
 
 test('a download counter that breaks for every package is quarantined, and the last good counts stay', async () => {
   const serve = (downloads) =>
-    almanac.serve(/downloads\/point/, ({ url }) => ({ package: url.pathname.split('last-week/')[1], downloads }));
+    almanac.serve(/api\.npmjs/, ({ url }) => ({ package: url.pathname.split('last-week/')[1], downloads }));
   const statuses = [];
   for (const downloads of [7000, 6500, 0, 3000]) {
     serve(downloads);
@@ -201,8 +201,8 @@ test.each([
     (name, count) => ({ package: name, data: { last_day: count / 7, last_week: count, last_month: 30_000 } }),
   ],
 ])('one package that %s counts as 0 keeps its last count', async (id, table, replyOf) => {
-  almanac.serve(/downloads\/point|pypistats/, ({ url }) => {
-    const name = /(?:last-week|packages)\/(.+?)(\/recent)?$/.exec(url.pathname)[1];
+  almanac.serve(/api\.npmjs|pypistats/, ({ url }) => {
+    const name = /(?:last-week|packages)\/(.+?)(\/overall)?$/.exec(url.pathname)[1];
     return replyOf(name, name === 'openai' ? 0 : 7000);
   });
   almanac.clock.advance(MINUTE_MS);
