@@ -8,7 +8,7 @@ const agentRecord = z.object({
   owner: z.string().nullable(),
   wallet: z.string().nullable(),
   reviewers: z.int(),
-  /** From the first 100 reviewers. The mean mixes whatever scales they used. */
+  /** From the first 100 reviewers. The mean is of their ratings only. */
   feedback_count: z.int(),
   feedback_mean: z.number().nullable(),
 });

@@ -64,7 +64,9 @@ function callResult(data: string): string | undefined {
   if (calls('ownerOf(uint256)') || calls('getAgentWallet(uint256)')) return pad(sampleWallet('weather'));
   if (calls('getClients(uint256)'))
     return encodeAbiParameters(parseAbiParameters('address[]'), [[sampleWallet('payer 1')]]);
-  return encodeAbiParameters(parseAbiParameters('uint64, int128, uint8'), [3n, 925n, 1]);
+  // Two ratings, and a response time of 560 ms.
+  const isRatings = data.includes(toHex('starred').slice(2));
+  return encodeAbiParameters(parseAbiParameters('uint64, int128, uint8'), isRatings ? [2n, 925n, 1] : [3n, 2483n, 1]);
 }
 
 export function answerRpc({ body, url, at, world }: SampleRequest): object {

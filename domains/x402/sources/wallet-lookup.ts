@@ -17,6 +17,8 @@ const IDENTITY = '0x8004A169FB4a3325136EB29fA0ceB6D2e539a432';
 const REPUTATION = '0x8004BAa17C55a88189AE136b182e5fdA19dE9b63';
 /** The summary loops over its reviewers on chain, and a call has a gas limit. */
 const MAX_REVIEWERS = 100;
+/** Feedback under other tags is in milliseconds, dollars and so on, which the registry would average in. */
+const RATING_TAG = 'starred';
 
 const abi = parseAbi([
   'function balanceOf(address) view returns (uint256)',
@@ -58,9 +60,10 @@ async function agentOf(ask: Ask, id: bigint): Promise<AgentRecord> {
     wallet: wallet === zeroAddress ? null : wallet.toLowerCase(),
   };
   if (reviewers.length === 0) return { ...identity, ...unreviewed };
-  const question = [id, reviewers.slice(0, MAX_REVIEWERS), '', ''];
-  const [count, value, decimals] = await read<[bigint, bigint, number]>(ask, REPUTATION, 'getSummary', question);
-  const feedback_mean = count > 0n ? Number(formatUnits(value, decimals)) : null;
+  const summaryOf = (tag: string): Promise<[count: bigint, value: bigint, decimals: number]> =>
+    read(ask, REPUTATION, 'getSummary', [id, reviewers.slice(0, MAX_REVIEWERS), tag, '']);
+  const [[count], [ratings, value, decimals]] = await Promise.all([summaryOf(''), summaryOf(RATING_TAG)]);
+  const feedback_mean = ratings > 0n ? Number(formatUnits(value, decimals)) : null;
   return { ...identity, reviewers: reviewers.length, feedback_count: Number(count), feedback_mean };
 }
 

@@ -127,11 +127,8 @@ describe('counterparties', () => {
 
   test('a seller with a long history is established, and its agent is confirmed', async () => {
     const { verdict, evidence } = await trust(sampleWallet('weather'), '&agent_id=1');
-    expect([verdict, evidence.agent_id_matches, evidence.chain.agent.feedback_mean]).toEqual([
-      'established',
-      true,
-      92.5,
-    ]);
+    expect([verdict, evidence.agent_id_matches]).toEqual(['established', true]);
+    expect(evidence.chain.agent).toMatchObject({ feedback_count: 3, feedback_mean: 92.5 });
   });
 
   test.each([
