@@ -34,8 +34,10 @@ function namesModel(text: string): boolean {
 }
 
 /** Whether a title or a component's name is about model calls; null if it does not say. */
-function isAboutApi(text: string, { sells }: Scope): boolean | null {
-  const rest = sells ? text : text.replace(SIDE_FEATURES, '');
+function isAboutApi(text: string, { sells, api }: Scope): boolean | null {
+  // A tool shares its page with its maker's other APIs, as Copilot does with GitHub's.
+  const own = sells === 'tools' && api?.test(text) === false ? text.replace(/API\b/gi, '') : text;
+  const rest = sells ? own : own.replace(SIDE_FEATURES, '');
   if (MODEL_CALLS.test(rest)) return true;
   if (rest !== text || APPS.test(text)) return false;
   return namesModel(text) || null;

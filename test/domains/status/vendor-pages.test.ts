@@ -118,3 +118,13 @@ test('an incident that is written up late starts at its first update, and never 
     ['Seen-open', at('10:00'), at('11:30')],
   ]);
 });
+
+test.each([
+  ['Errors on the GraphQL API', 'operational'],
+  ['Errors on the Copilot API', 'degraded'],
+  ['Errors with Completions', 'degraded'],
+])('GitHub’s "%s", which names no component, leaves Copilot’s API %s', async (title, apiStatus) => {
+  almanac.serve(/githubstatus.*summary/, summary({ Copilot: 'operational' }, [incident(title, 'minor')]));
+  await poll(almanac);
+  expect((await services(almanac)).github).toMatchObject({ status: 'degraded', apiStatus });
+});
