@@ -54,6 +54,7 @@ const TOPICS: [topic: string, category: string, weight: number, pattern: RegExp]
   ['Tax', 'tax', 1, /(?<!(pre|after)-)\btax(es)?\b/i],
   ['Other income and expense', 'other', 0, /income \(expense\)|expense \(income\)/i],
   ['Expenses', 'expenses', 1, /\bexpenses?\b/i],
+  ['Legal and regulatory', 'legal', 2, /\b(jury|damages|plaintiffs?)\b/i],
 ];
 
 export function topicOf(text: string): Topic {

@@ -102,6 +102,9 @@ test.each([
   ['Sales abroad made up 40% of total revenue.', 'Revenue mix'],
   ['We offer tools for training and fine-tuning AI models.', 'AI'],
   ['The decision imposes a fine of €4 million.', 'Legal and regulatory'],
+  ['A jury found for Zedco and awarded it $52 million.', 'Legal and regulatory'],
+  ['Zedco seeks $52 million in damages.', 'Legal and regulatory'],
+  ['A storm caused $52 million of damage to a plant.', 'Other'],
   ['The Internal Revenue Service is auditing our returns.', 'Tax'],
   ['Our warranty reserve was $4 million, and is included in “Accrued expenses” on the balance sheet.', 'Other'],
 ])('"%s" is about %s', (text, topic) => expect(delta([], text)[0].topic).toBe(topic));
