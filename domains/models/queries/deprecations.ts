@@ -5,6 +5,7 @@ import { deprecationNotices, type Notice } from '../datasets/market.ts';
 import { NEVER, type Offer, type OfferRow, offers } from '../datasets/prices.ts';
 import { canonicalModel, isCloudId, isSnapshot, listingKey, snapshotDate } from '../rules/model-identity.ts';
 import { scoreKeyOf } from '../rules/tested-model.ts';
+import { mainNameOf } from './host-offers.ts';
 import { isOpenWeights, type Match, type PriceBook, priceBook, relayedTo, withPresentIds } from './price-book.ts';
 
 /** The catalogs that give shutdown dates. */
@@ -41,6 +42,23 @@ function fromCatalog({ model, host, listing, name, deprecated, retires_on, catal
     replacements: [],
     url: CATALOG_PAGES[(retires_on && dating) || catalog],
   };
+}
+
+/** What a host's notices leave out of the ids that callers send. */
+const AS_IN_NOTICES = new Map<string, [RegExp, string]>([
+  ['bedrock', [/^(.*\/)?((us|eu|au|jp|apac|ca|global|us-gov)\.)?/, '']],
+  ['azure', [/^.*\//, '']],
+  ['vertex', [/@.*/, '']],
+  ['openai', [/^ft:(.*?)(-\d{4})?$/, 'ft-$1']],
+]);
+
+/** A listing as its host's notices would name it. */
+function asInNotices({ model, host: given, listing: sent }: Listed): Listed {
+  const host = mainNameOf(given);
+  const rule = AS_IN_NOTICES.get(host);
+  const listing = rule ? sent.replace(...rule) : sent;
+  // A month and day, as in `gpt-3.5-turbo-instruct-0914`, can also name a model of its own.
+  return { model, host, listing: listing.replace(/-\d{4}$/, '') === model ? model : listing };
 }
 
 /** Who is shutting which listing down, and when. A date belongs to one host: others may keep the model. */
@@ -93,7 +111,11 @@ export class Retirements {
   /** A plain name like `gpt-4o` goes when the last of its dated snapshots at that host does, and not before. */
   of(offer: Listed): Retirement | undefined {
     const own = this.#ofSnapshot(offer);
-    if (own?.sunset_on || isSnapshot(offer.listing)) return own;
+    if (own?.sunset_on) return own;
+    const named = asInNotices(offer);
+    const general = listingKey(named) === listingKey(offer) ? undefined : this.of(named);
+    if (general?.sunset_on) return general;
+    if (isSnapshot(offer.listing)) return own;
     // `claude-3-5-haiku-latest` is that version's last snapshot, while `mistral-large-latest` moves on.
     const version = /^(.*\d.*)-latest$/.exec(offer.listing)?.[1];
     if (version) {

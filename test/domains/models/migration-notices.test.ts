@@ -1,0 +1,70 @@
+// A host's notice names a model in one way, and callers send it in others.
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { startAlmanac } from '../../support/almanac.ts';
+import { poll } from '../status/pages.ts';
+
+const sold = (release_date = '2025-01-01') => ({ cost: { input: 1, output: 1 }, release_date });
+const lite = (litellm_provider, deprecation_date) => ({
+  litellm_provider,
+  deprecation_date,
+  input_cost_per_token: 1e-6,
+  output_cost_per_token: 1e-6,
+});
+const notice = (provider, model_id, shutdown_date, ...replacement_models) => ({
+  provider,
+  model_id,
+  shutdown_date,
+  announcement_date: '2026-01-01',
+  replacement_models,
+});
+
+const CATALOG = {
+  anthropic: { 'claude-a': sold() },
+  'amazon-bedrock': { 'us.anthropic.claude-a-20250101-v1:0': sold() },
+  'google-vertex': { 'claude-a@20250101': sold() },
+  azure: { 'claude-a': sold(), 'gpt-1': sold() },
+  'azure-cognitive-services': { 'gpt-1': sold() },
+};
+const LITELLM = {
+  'eu.anthropic.claude-a-20250101-v1:0': lite('bedrock', '2026-08-01'),
+  'azure/eu/gpt-1-2025-01-01': lite('azure'),
+  'ft:gpt-4-0613': lite('openai'),
+  'gpt-3.5-turbo-instruct-0914': lite('openai'),
+};
+const NOTICES = [
+  notice('AWS Bedrock', 'anthropic.claude-a-20250101-v1:0', '2026-06-01'),
+  notice('Google Vertex', 'claude-a', '2026-06-02'),
+  notice('Azure', 'gpt-1', '2027-06-03'),
+  notice('OpenAI', 'ft-gpt-4', '2026-10-04'),
+  notice('OpenAI', 'gpt-3.5-turbo-instruct', '2026-10-05'),
+];
+
+let almanac;
+const verdictOn = (model) => almanac.ask(`model-migration-verdict?model=${model}`);
+
+beforeAll(async () => {
+  almanac = await startAlmanac({ env: { ALMANAC_DOMAINS: 'models' } });
+  almanac.serve(/models\.dev/, Object.fromEntries(Object.entries(CATALOG).map(([host, models]) => [host, { models }])));
+  almanac.serve(/model_prices/, LITELLM);
+  almanac.serve(/deprecations\.info/, NOTICES);
+  for (const source of ['modelsdev', 'litellm', 'deprecations']) await almanac.ingest(source);
+  await poll(almanac);
+});
+afterAll(() => almanac.close());
+
+test.each([
+  ['us.anthropic.claude-a-20250101-v1:0', '2026-06-01'],
+  ['eu.anthropic.claude-a-20250101-v1:0', '2026-08-01'],
+  ['vertex/claude-a@20250101', '2026-06-02'],
+  ['azure-cognitive-services/gpt-1', '2027-06-03'],
+  ['azure/eu/gpt-1-2025-01-01', '2027-06-03'],
+  ['ft:gpt-4-0613:acme::x1', '2026-10-04'],
+  ['gpt-3.5-turbo-instruct-0914', '2026-10-05'],
+])('%s shuts down on %s', async (model, date) => {
+  expect((await verdictOn(model)).deprecation?.sunsetDate).toBe(date);
+});
+
+test('failover does not lead to another spelling of an id that has ended', async () => {
+  const { failover_to, alternatives } = await almanac.ask('failover-verdict?from=anthropic&model=claude-a');
+  expect([failover_to, ...alternatives].map(({ model }) => model.listing)).not.toContain('claude-a@20250101');
+});
