@@ -83,6 +83,13 @@ export class Retirements {
         sunset_on: notice.sunset_on ?? sunset_on,
       });
     }
+    // A catalog names no replacement, but its date for another id of a model is from the same announcement.
+    const eventOf = ({ host, model, sunset_on }: Retirement): string => `${host} ${scoreKeyOf(model)} ${sunset_on}`;
+    const announced = [...this.#byListing.values()].filter((one) => one.sunset_on && one.replacements.length > 0);
+    const replacementsIn = new Map(announced.map((one) => [eventOf(one), one.replacements]));
+    for (const one of this.#byListing.values()) {
+      if (one.replacements.length === 0) one.replacements = replacementsIn.get(eventOf(one)) ?? [];
+    }
     this.all = [...this.#byListing.values()];
     this.#byModel = groupBy(this.all, ({ model }) => scoreKeyOf(model));
   }

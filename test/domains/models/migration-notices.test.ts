@@ -20,14 +20,17 @@ const notice = (provider, model_id, shutdown_date, ...replacement_models) => ({
 
 const CATALOG = {
   anthropic: { 'claude-a': sold() },
+  openai: { 'gpt-2': sold('2025-06-01'), 'gpt-3': sold('2025-05-01') },
   'amazon-bedrock': { 'us.anthropic.claude-a-20250101-v1:0': sold() },
   'google-vertex': { 'claude-a@20250101': sold() },
-  azure: { 'claude-a': sold(), 'gpt-1': sold() },
+  azure: { 'claude-a': sold(), 'gpt-1': sold(), 'gpt-2': sold('2025-06-01'), 'gpt-3': sold('2025-05-01') },
   'azure-cognitive-services': { 'gpt-1': sold() },
 };
 const LITELLM = {
   'eu.anthropic.claude-a-20250101-v1:0': lite('bedrock', '2026-08-01'),
   'azure/eu/gpt-1-2025-01-01': lite('azure'),
+  'xai/grok-4-fast-reasoning': lite('xai', '2026-05-15'),
+  'xai/grok-5': lite('xai'),
   'ft:gpt-4-0613': lite('openai'),
   'gpt-3.5-turbo-instruct-0914': lite('openai'),
 };
@@ -35,6 +38,8 @@ const NOTICES = [
   notice('AWS Bedrock', 'anthropic.claude-a-20250101-v1:0', '2026-06-01'),
   notice('Google Vertex', 'claude-a', '2026-06-02'),
   notice('Azure', 'gpt-1', '2027-06-03'),
+  notice('Azure', 'gpt-2', '2027-03-01'),
+  notice('xAI', 'grok-4-fast', '2026-05-15', 'grok-5'),
   notice('OpenAI', 'ft-gpt-4', '2026-10-04'),
   notice('OpenAI', 'gpt-3.5-turbo-instruct', '2026-10-05'),
 ];
@@ -67,4 +72,8 @@ test.each([
 test('failover does not lead to another spelling of an id that has ended', async () => {
   const { failover_to, alternatives } = await almanac.ask('failover-verdict?from=anthropic&model=claude-a');
   expect([failover_to, ...alternatives].map(({ model }) => model.listing)).not.toContain('claude-a@20250101');
+});
+
+test('an id that a catalog ends on the day of its model’s notice has that notice’s replacement', async () => {
+  expect((await verdictOn('grok-4-fast-reasoning')).successor).toMatchObject({ id: 'grok-5', method: 'announced' });
 });
