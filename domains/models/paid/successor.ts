@@ -46,18 +46,17 @@ function movesOf(old: Match, next: Match): string[] {
   return [...(host === old.offer.host ? [] : [`it is at ${host}, not ${old.offer.host}`]), ...lossesOf(old, next)];
 }
 
+type Lasts = (match: Match) => boolean;
+
 /** A model where it is staying: at `host` if it can be, or else at its default host. */
-function staying(model: Model, host: string, going: Retirements, today: string): Match | undefined {
-  const offers = callableOffers(model, (offer) => {
-    const end = going.ending({ model, offer });
-    return !end || (statusOf(end, today) === 'announced' && (end.sunset_on ?? '') > addDays(today, MIN_DAYS_LEFT));
-  });
+function staying(model: Model, host: string, lasts: Lasts): Match | undefined {
+  const offers = callableOffers(model, (offer) => lasts({ model, offer }));
   const offer = offers.find((one) => one.host === host) ?? offers.find((one) => one.host === model.offer.host);
   return offer && { model, offer };
 }
 
 /** Of the maker's newer models of the same class and API, that are not known to be weaker: the least loss, then the nearest price. */
-async function suggest(data: Data, old: Match, going: Retirements, today: string): Promise<Match | undefined> {
+async function suggest(data: Data, old: Match, lasts: Lasts): Promise<Match | undefined> {
   const index = await data.load(indexBook);
   const { id, provider } = old.model;
   const indexOf = (model: Model): number | undefined => scoredAs(index, model)?.index;
@@ -68,7 +67,7 @@ async function suggest(data: Data, old: Match, going: Retirements, today: string
     .filter(
       (model) => !mayBeLeftOver({ model, offer: model.offer }) && (indexOf(model) ?? 100) >= (indexOf(old.model) ?? 0),
     )
-    .flatMap((model) => staying(model, old.offer.host, going, today) ?? [])
+    .flatMap((model) => staying(model, old.offer.host, lasts) ?? [])
     .filter((next) => !lostApi(old, next));
   const price = blendedPrice(old.offer);
   const ranksOf = (next: Match): number[] => [
@@ -105,13 +104,18 @@ export async function successorOf(
   const book = await data.load(priceBook);
   const going = await data.load(retirements);
   const old = given && { ...given, offer: { ...given.offer, host } };
+  const mustOutlast = [addDays(today, MIN_DAYS_LEFT), retirement?.sunset_on ?? today];
+  const lasts: Lasts = (match) => {
+    const end = going.ending(match);
+    return !end || (statusOf(end, today) === 'announced' && mustOutlast.every((day) => (end.sunset_on ?? '') > day));
+  };
   const announced = (retirement?.replacements ?? []).flatMap((first): Successor[] => {
     const named = going.chainOf({ ...(retirement as Retirement), replacements: [first] }).at(-1);
     if (!named) return [];
     const found = book.find(`${host}/${named}`) ?? book.find(named);
     if (!found) return [{ id: canonicalModel(named), match: undefined, method: 'announced' }];
     const isAsNamed = !going.ending(found) && found.offer.host !== 'bedrock';
-    const match = isAsNamed ? found : staying(found.model, host, going, today);
+    const match = isAsNamed ? found : staying(found.model, host, lasts);
     return match
       ? [{ id: match.model.id, match, method: 'announced', named: going.ending(found) ? undefined : named }]
       : [];
@@ -120,8 +124,7 @@ export async function successorOf(
   if (callable) return callable;
   if (old?.offer.kind !== 'chat') return announced[0];
   const unlisted = announced.find(({ match }) => !match)?.id;
-  const match =
-    (await suggest(data, old, going, today)) ?? (unlisted && (await heirOfLine(data, unlisted, old, going)));
+  const match = (await suggest(data, old, lasts)) ?? (unlisted && (await heirOfLine(data, unlisted, old, going)));
   return match ? { id: match.model.id, match, method: 'heuristic', unlisted } : announced[0];
 }
 

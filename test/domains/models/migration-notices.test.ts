@@ -77,3 +77,7 @@ test('failover does not lead to another spelling of an id that has ended', async
 test('an id that a catalog ends on the day of its model’s notice has that notice’s replacement', async () => {
   expect((await verdictOn('grok-4-fast-reasoning')).successor).toMatchObject({ id: 'grok-5', method: 'announced' });
 });
+
+test('a successor does not shut down before the model that it replaces', async () => {
+  expect((await verdictOn('azure/gpt-1')).successor.id).toBe('gpt-3');
+});
