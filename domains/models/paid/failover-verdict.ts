@@ -5,7 +5,7 @@ import { serviceStatus } from '../../status/datasets.ts';
 import { isImpaired } from '../../status/rules/service-state.ts';
 import { statusProviderOf } from '../../status/rules/status-pages.ts';
 import type { failoverVerdict as contract } from '../contracts/route.ts';
-import { lossesOf, lostApi } from '../queries/host-offers.ts';
+import { capabilitiesOf, lossesOf, lostApi } from '../queries/host-offers.ts';
 import { type Match, priceBook } from '../queries/price-book.ts';
 import { blendedPrice } from '../rules/token-cost.ts';
 import { chooseRoute, hostsOf, scoredFor } from './choose-route.ts';
@@ -21,7 +21,7 @@ const MAX_PRICE_FACTOR = 2;
 function standInTests(old: Match | undefined): ((next: Candidate) => boolean)[] {
   if (!old) return [];
   const limit = (blendedPrice(old.offer) ?? Number.POSITIVE_INFINITY) * MAX_PRICE_FACTOR;
-  const needed = old.offer.capabilities.filter((name) => name === 'tool-use' || name === 'vision');
+  const needed = capabilitiesOf(old).filter((name) => name === 'tool-use' || name === 'vision');
   const isAlike = ({ pricing, capabilities }: Candidate): boolean =>
     pricing.blended <= limit && needed.every((name) => capabilities.includes(name));
   const hasApi = (next: Candidate): boolean => !lostApi(old, next);

@@ -1,5 +1,5 @@
 // A model's offers as a caller meets them: one for each host, under an id that can be sent, with what it can do.
-import { type Data, groupBy, memoryView, sql } from '../../../frame.ts';
+import { type Data, groupBy, memoryView, onceEach, sql } from '../../../frame.ts';
 import { makerOf, providerId } from '../../common/providers.ts';
 import { statusProviderOf } from '../../status/rules/status-pages.ts';
 import { catalogEntries, type Offer } from '../datasets/prices.ts';
@@ -32,9 +32,19 @@ export function callableOffers({ listings }: Model, isWanted: (offer: PricedOffe
   return offerPerHost(distinct.flatMap(([, own]) => sendable(own).filter(isWanted)));
 }
 
+/** What a model takes in is fixed by its weights. OpenRouter states it in full, and some hosts' entries claim more. */
+const lackedInputsOf = onceEach(({ id, listings }: Model): string[] => {
+  const stated = listings.filter(({ catalogs }) => catalogs.includes('openrouter'));
+  const trusted = [...stated, ...listings.filter(({ host }) => host === makerOf(id))];
+  const isLacked = (input: string): boolean => !trusted.some(({ capabilities }) => capabilities.includes(input));
+  return stated.length > 0 ? ['vision', 'audio'].filter(isLacked) : [];
+});
+
 /** Catalogs leave some capabilities out. What OpenRouter relays to a closed model's maker, the maker has. */
 export function capabilitiesOf({ model, offer }: Match): string[] {
-  if (offer.host !== makerOf(model.id) || isOpenWeights(model)) return offer.capabilities;
+  if (offer.host !== makerOf(model.id))
+    return offer.capabilities.filter((name) => !lackedInputsOf(model).includes(name));
+  if (isOpenWeights(model)) return offer.capabilities;
   const relayed = model.listings.find(({ host }) => host === 'openrouter')?.capabilities ?? [];
   return [...new Set([...offer.capabilities, ...relayed])];
 }
