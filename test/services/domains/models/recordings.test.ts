@@ -57,6 +57,15 @@ describe.runIf(hasRecordings)('recorded benchmarks and catalogs', () => {
     expect(joinable.filter(({ model }) => priced.has(model)).length / joinable.length).toBeGreaterThan(0.9);
   });
 
+  test('no model has its scores under two ids', async () => {
+    const rows = await almanac.sql('SELECT DISTINCT model FROM benchmark_scores WHERE valid_to IS NULL');
+    // These names are other models at some hosts.
+    const ambiguous = ['mistral-large', 'llama-3-8b-instruct'];
+    const held = new Set(rows.map(({ model }) => model).filter((id) => !ambiguous.includes(id)));
+    const keys = [...book.models.values()].map((model) => idsOf(model).filter((id) => held.has(id)));
+    expect(keys.filter(({ length }) => length > 1)).toEqual([]);
+  });
+
   const allOffers = () => [...book.models.values()].flatMap(({ listings }) => listings);
 
   /** The listings that a catalog decides, at its own price. */
