@@ -56,11 +56,10 @@ function staying(model: Model, host: string, lasts: Lasts): Match | undefined {
 }
 
 /** Of the maker's newer models of the same class and API, that are not known to be weaker: the least loss, then the nearest price. */
-async function suggest(data: Data, old: Match, lasts: Lasts): Promise<Match | undefined> {
+async function suggest(data: Data, old: Match, since: string, lasts: Lasts): Promise<Match | undefined> {
   const index = await data.load(indexBook);
   const { id, provider } = old.model;
   const indexOf = (model: Model): number | undefined => scoredAs(index, model)?.index;
-  const since = old.offer.released ?? releaseOf(old.model) ?? '';
   const able = [...(await data.load(priceBook)).models.values()]
     .filter((model) => model.provider === provider && isSameClass(id, model.id) && (releaseOf(model) ?? '') > since)
     .filter((model) => model.id.replace(PRERELEASE, '') !== id && !/-(latest|chat)$/.test(model.id))
@@ -104,10 +103,10 @@ export async function successorOf(
   const book = await data.load(priceBook);
   const going = await data.load(retirements);
   const old = given && { ...given, offer: { ...given.offer, host } };
-  const mustOutlast = [addDays(today, MIN_DAYS_LEFT), retirement?.sunset_on ?? today];
+  const [soon, sunset] = [addDays(today, MIN_DAYS_LEFT), retirement?.sunset_on ?? today];
   const lasts: Lasts = (match) => {
     const end = going.ending(match);
-    return !end || (statusOf(end, today) === 'announced' && mustOutlast.every((day) => (end.sunset_on ?? '') > day));
+    return !end || (statusOf(end, today) === 'announced' && [soon, sunset].every((day) => (end.sunset_on ?? '') > day));
   };
   const announced = (retirement?.replacements ?? []).flatMap((first): Successor[] => {
     const named = going.chainOf({ ...(retirement as Retirement), replacements: [first] }).at(-1);
@@ -123,8 +122,11 @@ export async function successorOf(
   const callable = announced.find(({ match }) => match && !(old && lostApi(old, match)));
   if (callable) return callable;
   if (old?.offer.kind !== 'chat') return announced[0];
+  // With no release date, a model whose end is far off may be the maker's newest.
+  const since = old.offer.released ?? releaseOf(old.model) ?? (sunset > soon ? today : '');
   const unlisted = announced.find(({ match }) => !match)?.id;
-  const match = (await suggest(data, old, lasts)) ?? (unlisted && (await heirOfLine(data, unlisted, old, going)));
+  const match =
+    (await suggest(data, old, since, lasts)) ?? (unlisted && (await heirOfLine(data, unlisted, old, going)));
   return match ? { id: match.model.id, match, method: 'heuristic', unlisted } : announced[0];
 }
 

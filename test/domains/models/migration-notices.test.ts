@@ -31,6 +31,7 @@ const LITELLM = {
   'azure/eu/gpt-1-2025-01-01': lite('azure'),
   'xai/grok-4-fast-reasoning': lite('xai', '2026-05-15'),
   'xai/grok-5': lite('xai'),
+  'azure/gpt-9': lite('azure', '2027-07-01'),
   'ft:gpt-4-0613': lite('openai'),
   'gpt-3.5-turbo-instruct-0914': lite('openai'),
 };
@@ -80,4 +81,8 @@ test('an id that a catalog ends on the day of its model’s notice has that noti
 
 test('a successor does not shut down before the model that it replaces', async () => {
   expect((await verdictOn('azure/gpt-1')).successor.id).toBe('gpt-3');
+});
+
+test('a model of unknown age whose end is far off is not sent to one that may be older', async () => {
+  expect(await verdictOn('azure/gpt-9')).toMatchObject({ verdict: 'MIGRATE_SOON', successor: null });
 });
