@@ -1,12 +1,14 @@
 import type { Handler, ResponseOf } from '../../../frame.ts';
-import { NoCharge, nearMatches, noData } from '../../../frame.ts';
+import { addDays, NoCharge, nearMatches, noData } from '../../../frame.ts';
 import { isKnownProvider } from '../../common/providers.ts';
 import { serviceStatus } from '../../status/datasets.ts';
 import { isImpaired } from '../../status/rules/service-state.ts';
 import { statusProviderOf } from '../../status/rules/status-pages.ts';
 import type { failoverVerdict as contract } from '../contracts/route.ts';
+import { NEVER } from '../datasets/prices.ts';
 import { capabilitiesOf, lossesOf, lostApi } from '../queries/host-offers.ts';
 import { type Match, priceBook } from '../queries/price-book.ts';
+import { WARNING_DAYS } from '../queries/shutdowns.ts';
 import { blendedPrice } from '../rules/token-cost.ts';
 import { chooseRoute, hostsOf, scoredFor } from './choose-route.ts';
 import { constraintsIn, filterOf, placed } from './route-filters.ts';
@@ -62,10 +64,12 @@ export const failoverVerdict: Handler<typeof contract> = async (params, { data, 
   const hosts = model ? await hostsOf(model, data, signals) : [];
   if (hosts instanceof NoCharge) return hosts;
   const elsewhere = hosts.filter(isElsewhere);
-  // An outage ends long before a shutdown, so the same model at a host that will end it is still the best stand-in.
+  // An outage ends before a shutdown that is over a week off, so the same model at such a host is still the best stand-in.
+  const outlasts = ({ deprecation }: Candidate): boolean =>
+    (deprecation.sunset_date ?? NEVER) > addDays(signals.today, WARNING_DAYS);
   const sameModel =
     chooseRoute(hosts, elsewhere, { ...demands, isOneModel: true }, signals) ??
-    chooseRoute(hosts, elsewhere, { ...demands, isOneModel: true, excludeDeprecated: false }, signals);
+    chooseRoute(hosts, elsewhere.filter(outlasts), { ...demands, isOneModel: true, excludeDeprecated: false }, signals);
   const scored = scoredFor(signals, task);
   // The failing provider's own models are not sought at other hosts, where the same fault may lie.
   const others = sameModel ? [] : placed(scored, passes, signals).filter(isElsewhere);

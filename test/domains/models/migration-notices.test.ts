@@ -19,10 +19,10 @@ const notice = (provider, model_id, shutdown_date, ...replacement_models) => ({
 });
 
 const CATALOG = {
-  anthropic: { 'claude-a': sold() },
+  anthropic: { 'claude-a': sold(), 'claude-b': sold(), 'claude-c': sold() },
   openai: { 'gpt-2': sold('2025-06-01'), 'gpt-3': sold('2025-05-01') },
   'amazon-bedrock': { 'us.anthropic.claude-a-20250101-v1:0': sold() },
-  'google-vertex': { 'claude-a@20250101': sold() },
+  'google-vertex': { 'claude-a@20250101': sold(), 'claude-b': sold(), 'claude-c': sold() },
   azure: { 'claude-a': sold(), 'gpt-1': sold(), 'gpt-2': sold('2025-06-01'), 'gpt-3': sold('2025-05-01') },
   'azure-cognitive-services': { 'gpt-1': sold() },
 };
@@ -38,6 +38,8 @@ const LITELLM = {
 const NOTICES = [
   notice('AWS Bedrock', 'anthropic.claude-a-20250101-v1:0', '2026-06-01'),
   notice('Google Vertex', 'claude-a', '2026-06-02'),
+  notice('Google Vertex', 'claude-b', '2026-06-21'),
+  notice('Google Vertex', 'claude-c', '2026-06-22'),
   notice('Azure', 'gpt-1', '2027-06-03'),
   notice('Azure', 'gpt-2', '2027-03-01'),
   notice('xAI', 'grok-4-fast', '2026-05-15', 'grok-5'),
@@ -85,4 +87,10 @@ test('a successor does not shut down before the model that it replaces', async (
 
 test('a model of unknown age whose end is far off is not sent to one that may be older', async () => {
   expect(await verdictOn('azure/gpt-9')).toMatchObject({ verdict: 'MIGRATE_SOON', successor: null });
+});
+
+test('failover leads to a host that is ending the model, but not within a week', async () => {
+  const hostFor = async (model) =>
+    (await almanac.ask(`failover-verdict?from=anthropic&model=${model}`)).failover_to?.model.host;
+  expect([await hostFor('claude-b'), await hostFor('claude-c')]).toEqual([undefined, 'vertex']);
 });
