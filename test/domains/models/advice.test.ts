@@ -37,6 +37,7 @@ const NOTICES = [
   notice('OpenAI', 'gpt-0-tiny', '2026-02-01', 'gpt-7-codex-nano'),
   notice('OpenAI', 'gpt-7.1-codex-nano', '2026-03-01', 'gpt-2-mini'),
   notice('OpenAI', 'gpt-0', '2026-02-01', 'gpt-never'),
+  notice('OpenAI', 'computer-use-preview', '2026-09-01'),
 ];
 
 const CATALOG = {
@@ -59,6 +60,7 @@ const CATALOG = {
     'us.anthropic.claude-b': sold(3.3),
   },
   azure: {
+    'computer-use-preview': sold(3),
     'claude-b': sold(3),
     'deepseek-d': sold(0.2, open),
     'gpt-2': sold(9, recent),
@@ -189,7 +191,7 @@ test('a successor has the same API and class, or there is said to be none', asyn
   });
 });
 
-test.each(['claude-1-haiku-latest', 'codex-0'])(
+test.each(['claude-1-haiku-latest', 'codex-0', 'computer-use-preview'])(
   '%s, whose snapshot is ending or which a catalog dropped, gets no all-clear',
   async (model) => {
     expect((await almanac.ask(`model-migration-verdict?model=${model}`)).verdict).toBe('MIGRATE_SOON');
