@@ -6,6 +6,8 @@ export interface SnapshotReader<Known = unknown> {
   sources: readonly string[];
   /** The state at the end of that day. `known` is what the caller has read of that day already. */
   read(data: Data, date: string, known?: Known): Promise<Record<string, unknown>>;
+  /** Whether what `read` gave says anything. By default it does if it has a list that is not empty. */
+  hasData?(snapshot: Record<string, unknown>): boolean;
   /** Whether the day is published as a file, as it is by default. A gate answers for the others. */
   hasFile?(data: Data, date: string): boolean;
 }

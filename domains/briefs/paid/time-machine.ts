@@ -22,6 +22,10 @@ async function capturedAt(data: Data, dataset: MachineDataset, date: string): Pr
   return dataset === 'gpu' ? gpuCapturedAt(data, date) : (await data.load(machineDays))[dataset].get(date);
 }
 
+const hasRows = (snapshot: Snapshot['data']): boolean =>
+  Object.values(snapshot).some((value) => Array.isArray(value) && value.length > 0);
+
+/** Null too for a day that was captured with nothing to show, as when every status page failed. */
 async function snapshotOf(
   data: Data,
   dataset: MachineDataset,
@@ -29,7 +33,10 @@ async function snapshotOf(
   prices?: PriceBook,
 ): Promise<Snapshot | null> {
   const captured_at = await capturedAt(data, dataset, date);
-  return captured_at ? { captured_at, data: await MACHINE[dataset].read(data, date, prices) } : null;
+  if (!captured_at) return null;
+  const { read, hasData = hasRows } = MACHINE[dataset];
+  const held = await read(data, date, prices);
+  return hasData(held) ? { captured_at, data: held } : null;
 }
 
 async function freeGpuFile(data: Data, date: string): Promise<{ free_gpu_file?: string }> {
@@ -42,21 +49,27 @@ export const timeMachine: Handler<typeof contracts.timeMachine> = async ({ datas
   if (snapshot) return { dataset, date, final: date < firstOpenDay(now), ...free, ...snapshot };
   const hint = free.free_gpu_file
     ? `The GPU prices of ${date} are not sold. They are free at ${free.free_gpu_file}.`
-    : `${dataset} was not captured on ${date}. ${WHERE_TO_LOOK}`;
+    : `Nothing of ${dataset} was captured on ${date}. ${WHERE_TO_LOOK}`;
   return noData(hint, { dataset, date, ...free });
 };
 
 export const timeMachineAll: Handler<typeof contracts.timeMachineAll> = async ({ date }, { data, now }) => {
   const coverage: Record<string, boolean> = {};
+  const resolved = (): number => Object.values(coverage).filter(Boolean).length;
   for (const name of MACHINE_DATASETS) coverage[name] = (await capturedAt(data, name, date)) !== undefined;
-  const resolved = Object.values(coverage).filter(Boolean).length;
-  const held = { resolved, coverage, ...(await freeGpuFile(data, date)) };
-  if (resolved < MIN_RESOLVED) {
+  const domains: Record<string, Snapshot | null> = {};
+  // Reading is slow, so a day that cannot be sold is not read.
+  if (resolved() >= MIN_RESOLVED) {
+    const prices = await priceBookAt(data, endOfDay(date));
+    const snapshots = await Promise.all(MACHINE_DATASETS.map((name) => snapshotOf(data, name, date, prices)));
+    for (const [index, name] of MACHINE_DATASETS.entries()) {
+      domains[name] = snapshots[index] ?? null;
+      coverage[name] = domains[name] !== null;
+    }
+  }
+  const held = { resolved: resolved(), coverage, ...(await freeGpuFile(data, date)) };
+  if (held.resolved < MIN_RESOLVED) {
     return noData(`Fewer than ${MIN_RESOLVED} datasets were captured on ${date}. ${WHERE_TO_LOOK}`, { date, ...held });
   }
-  const prices = await priceBookAt(data, endOfDay(date));
-  const snapshots = await Promise.all(
-    MACHINE_DATASETS.map(async (name) => [name, await snapshotOf(data, name, date, prices)]),
-  );
-  return { date, final: date < firstOpenDay(now), ...held, domains: Object.fromEntries(snapshots) };
+  return { date, final: date < firstOpenDay(now), ...held, domains };
 };

@@ -19,6 +19,7 @@ export const statusSnapshot: SnapshotReader = {
     }));
     return { services: services.sort((a, b) => compareText(a.provider, b.provider)) };
   },
+  hasData: ({ services }) => (services as { status: string }[]).some(({ status }) => status !== 'unknown'),
 };
 
 export const probeSnapshot: SnapshotReader = {
