@@ -5,7 +5,7 @@ import type { StatusPage } from './status-pages.ts';
 
 const SEVERITY: readonly State[] = ['operational', 'unknown', 'degraded', 'down'];
 /** Hosts list a component for each model, so one in outage is not the API down. This share of them is. */
-const DOWN_SHARE = 0.5;
+export const DOWN_SHARE = 0.5;
 const DEGRADED_CREDIT = 0.5;
 
 const APP_WORDS = [

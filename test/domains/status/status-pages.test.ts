@@ -24,6 +24,27 @@ const awsEvent = (region) => ({
   service: `bedrock-${region}`,
   summary: 'Increased Error Rates',
 });
+const betterStackOutage = (down) => ({
+  data: { attributes: { aggregate_state: 'downtime' } },
+  included: [
+    ...['1', '2', '3', '4'].map((id) => ({
+      id,
+      type: 'status_page_resource',
+      attributes: { public_name: `Model ${id}`, status: down.includes(id) ? 'downtime' : 'operational' },
+    })),
+    {
+      id: '9',
+      type: 'status_report',
+      attributes: {
+        title: 'Requests fail',
+        report_type: 'automatic',
+        aggregate_state: 'downtime',
+        starts_at: START,
+        affected_resources: down.map((id) => ({ status_page_resource_id: id, status: 'downtime' })),
+      },
+    },
+  ],
+});
 const utf16 = (value) => Buffer.from(`\ufeff${JSON.stringify(value)}`, 'utf16le').swap16();
 
 /** Each is served as a page of its own: [situation, kind, reply, status, API status]. */
@@ -176,6 +197,20 @@ const CASES = [
       data: { attributes: { aggregate_state: 'downtime' } },
       included: [{ id: '1', type: 'status_page_resource', attributes: { public_name: 'API', status: 'downtime' } }],
     },
+    'down',
+    'down',
+  ],
+  [
+    'a Better Stack report of one model down is degraded',
+    'betterstack',
+    betterStackOutage(['1']),
+    'degraded',
+    'degraded',
+  ],
+  [
+    'a Better Stack report of half the models down is down',
+    'betterstack',
+    betterStackOutage(['1', '2']),
     'down',
     'down',
   ],
