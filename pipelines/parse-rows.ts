@@ -54,7 +54,7 @@ export function parseRows<Row>(schema: z.ZodType<Row>, rows: readonly unknown[],
 const MAX_LOST_SHARE = 0.5;
 
 /** An `implausible` rule for a part of a table, such as one capture of many. The frame checks a whole table's rows. */
-export function gutted(found: number, held: number, things: string): string | undefined {
+export function gutted(found: number, held: number, things: string, maxLostShare = MAX_LOST_SHARE): string | undefined {
   if (found === 0) return `it lists no ${things}`;
-  return found < held * (1 - MAX_LOST_SHARE) ? `it lists ${found} ${things}, where ${held} are held` : undefined;
+  return found < held * (1 - maxLostShare) ? `it lists ${found} ${things}, where ${held} are held` : undefined;
 }

@@ -18,6 +18,8 @@ const URL = 'https://data.trade.gov/downloadable_consolidated_screening_list/v1/
 const MAX_LOST_SHARE = 0.1;
 /** A smaller list can really empty, as the one of sanctions evaders may. */
 const MIN_WATCHED_LIST = 50;
+/** One rule can remove a tenth of a shorter list. */
+const LARGE_LIST = 1000;
 
 const itemsOf = (cell = ''): string[] => cell.split(';').flatMap((item) => sanitize(item) || []);
 const textOf = (cell = ''): string | null => sanitize(cell) || null;
@@ -78,12 +80,13 @@ export const screeningList = source<{ parties: Entry[]; nameless: Party[] }>({
       SELECT list, count(*) AS size FROM ${restrictedParties} GROUP BY list ORDER BY list`);
     const heldSize = sum(held.map(({ size }) => size));
     if (heldSize < MIN_WHOLE_LIST) return undefined;
-    if (parties.length < heldSize * (1 - MAX_LOST_SHARE))
-      return `it lists ${parties.length} parties, where ${heldSize} are held`;
     const sizes = countBy(parties, ({ list }) => list);
     const watched = held.filter(({ size }) => size >= MIN_WATCHED_LIST);
     // A list may be held under its whole label, from a load that had no code for it.
-    return watched.map(({ list, size }) => gutted(sizes[codeOf(list)] ?? 0, size, `parties on ${list}`)).find(Boolean);
+    const losses = watched.map(({ list, size }) =>
+      gutted(sizes[codeOf(list)] ?? 0, size, `parties on ${list}`, size >= LARGE_LIST ? MAX_LOST_SHARE : undefined),
+    );
+    return gutted(parties.length, heldSize, 'parties', MAX_LOST_SHARE) ?? losses.find(Boolean);
   },
   async load({ parties, nameless }, { tx }) {
     const held = await tx.all<{ id: string; name: string }>(sql`SELECT id, name FROM ${restrictedParties}`);

@@ -86,6 +86,26 @@ test('the nonproliferation list is ISN under its new label too, while its entrie
   await own.close();
 });
 
+test('a large list that loses a fifth is quarantined, though the file loses under a tenth', async () => {
+  const list = (code, length) =>
+    Array.from({ length }, (_, index) => ({ source: `List (${code})`, name: `${code} ${index}`, alt_names: '' }));
+  const last = { source: 'List (EL)', name: 'Zedland', alt_names: '' };
+  const own = await startAlmanac();
+  const load = (entries) => {
+    own.clock.advance(1000);
+    own.serve(/trade\.gov/, csvOf([...list('SDN', 2000), ...entries]));
+    return own.ingest('csl');
+  };
+  await load([...list('UVL', 100), ...list('EL', 1000), last]);
+  expect(await load([...list('UVL', 100), ...list('EL', 800)])).toMatchObject({
+    status: 'quarantined',
+    message: expect.stringContaining('800 parties on EL, where 1001 are held'),
+  });
+  expect((await own.paid(`/api/premium${PATH}Zedland`)).body.verdict).toBe('match');
+  expect((await load([...list('UVL', 80), ...list('EL', 950)])).status).toBe('ok');
+  await own.close();
+});
+
 test('with no list, or only an excerpt, nobody is cleared', async () => {
   const bare = await startAlmanac();
   const ask = async (name) => (await bare.paid(`/api/premium${PATH}${name}`)).body;
