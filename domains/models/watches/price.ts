@@ -33,7 +33,12 @@ export const priceWatch: WatchKind<z.output<typeof price>> = {
       const suggested = { did_you_mean: book.suggest(spec.model) };
       return noData(`No token price is held for ${spec.model}.`, suggested, 'out_of_coverage');
     }
-    const { model, offer } = match;
+    const { model, offer, standsIn } = match;
+    if (standsIn) {
+      const nearest = `${offer.host}/${offer.listing}`;
+      const hint = `No catalog lists ${spec.model}, so a change of its price would not be seen. The nearest listing is ${nearest}.`;
+      return noData(hint, { did_you_mean: [nearest] }, 'out_of_coverage');
+    }
     return { subject: model.id, offer: offer === model.offer ? null : `${offer.host} ${offer.listing}` };
   },
   onChange: {

@@ -1,8 +1,9 @@
-import { afterEach, beforeEach, expect, test } from 'vitest';
+import { afterEach, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { Served } from '../../../demo/world.ts';
 import { pricingSnapshot } from '../../../domains/models/queries/pricing-snapshot.ts';
 import { DAY_MS } from '../../../schemas/values/dates.ts';
 import { startAlmanac } from '../../support/almanac.ts';
+import { startHttpServer } from '../../support/servers.ts';
 import { snapshotOn } from '../../support/snapshot.ts';
 import { terminalBench } from './small-market.ts';
 
@@ -278,6 +279,23 @@ test('every answer about one listing says when another stands in for it', async 
   expect((await almanac.ask(`model-migration-verdict?model=${name}`)).missing_inputs).toContainEqual(
     expect.stringContaining('bedrock/us.anthropic.claude-c-v1:0 stands in'),
   );
+});
+
+test('a price watch is not sold on a listing that only stands in for the one named', async () => {
+  const models = { 'us.anthropic.claude-c-v1:0': cost(3, 15), 'amazon.nova-n-v1:0': cost(1, 2) };
+  await load('modelsdev', { 'amazon-bedrock': { models } });
+  const receiver = await startHttpServer((_, response) => response.end());
+  onTestFinished(() => receiver.close());
+  const watch = (model) =>
+    almanac.ask('watches', {
+      body: { spec: { type: 'price', model, field: 'inputPrice', op: 'changes' }, callback_url: receiver.url },
+    });
+  const refused = await watch('eu.anthropic.claude-c-v1:0');
+  expect(refused).toMatchObject({
+    did_you_mean: ['bedrock/us.anthropic.claude-c-v1:0'],
+    billing: { credits_charged: 0 },
+  });
+  expect(await watch(refused.did_you_mean[0])).toMatchObject({ watch: { status: 'active' } });
 });
 
 test('a listing that has ended keeps its own series', async () => {
