@@ -2,8 +2,12 @@
 import { bytesAt } from './text-file.ts';
 
 const END_BYTES = 16 * 1024;
-const TOTAL_WORDS =
-  'totals?|totale|totaal|totalt|grand total|total général|total general|total geral|sum|summe|summa|suma|somme|gesamt|gesamtsumme|gesamtergebnis|insgesamt|razem|celkem|итого|合計|合计';
+const TOTAL_WORDS = [
+  'totals?|totale|totaal|totalt|grand total|total général|total general|total geral',
+  'sum|summe|summa|suma|somme',
+  'gesamt|gesamtsumme|gesamtergebnis|insgesamt',
+  'razem|celkem|итого|合計|合计',
+].join('|');
 /** The word is the whole of the row's first cell that holds anything. */
 const TOTALS_ROW = new RegExp(String.raw`^[\s",;|]*(${TOTAL_WORDS}) ?:?[ "]*[\t,;|].*\d`, 'iu');
 
